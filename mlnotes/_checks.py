@@ -1,14 +1,21 @@
 """Input checks shared by the whole package, kept here so that the ideas stay in plain view."""
 
 import math
+import re
 import sys
 import warnings
-from collections.abc import Collection, Hashable, Iterator, Mapping, Set, ValuesView
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set, ValuesView
 from decimal import Decimal
 from numbers import Integral, Real
+from string import Formatter
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from mlnotes._language import say, spoken
+
+# Chinese has no space after its punctuation, before it, or between two of its characters.
+UNSPACED = re.compile("[。，；：？！）”].|.[，“（]|[一-鿿]{2}")
 
 
 class Action(NamedTuple):
@@ -21,6 +28,8 @@ class Action(NamedTuple):
 
 class Fault:
     """What is wrong with some input, and what to do about it. `str` gives the whole message.
+
+    The parts are translated when the fault is made, so it keeps the language of that moment.
 
     Attributes:
         cause: What is wrong. If there is a `subject`, this is the rest of its sentence.
@@ -39,11 +48,14 @@ class Fault:
         row: int | None = None,
     ) -> None:
         self.cause, self.remedy, self.subject, self.row = cause, remedy, subject, row
-        self.field = field or (subject if subject.isidentifier() else "")
+        self.field = field or (subject if subject.isascii() and subject.isidentifier() else "")
 
     def __str__(self) -> str:
         remedy = "".join(part if isinstance(part, str) else part.words for part in self.remedy)
-        return " ".join(filter(None, [self.subject, self.cause, remedy]))
+        text = ""
+        for part in filter(None, [self.subject, self.cause, remedy]):
+            text += part if not text or UNSPACED.match(text[-1] + part[0]) else f" {part}"
+        return text
 
 
 class InputError(Fault, ValueError):
@@ -62,8 +74,27 @@ def warn(warning: Fault | str) -> None:
     warnings.warn(str(warning), stacklevel=level)
 
 
+def with_actions(remedy: str, **values: Any) -> Iterator[str | Action]:
+    """A sentence as the pieces of a remedy, with each `Action` left whole in its slot."""
+    for words, slot, _, _ in Formatter().parse(remedy):
+        if words:
+            yield words
+        if slot:
+            yield values[slot] if isinstance(values[slot], Action) else str(values[slot])
+
+
+def in_quotes(value: Any) -> str:
+    """Its `repr`, except that in Chinese text takes Chinese quotation marks."""
+    return f"“{value}”" if isinstance(value, str) and spoken() == "zh" else repr(value)
+
+
+def all_in_quotes(values: Iterable[Any]) -> str:
+    """A list of names or values, as a message shows it."""
+    return say("[{values}]", values=say(", ", context="list").join(map(in_quotes, values)))
+
+
 def keep_as_categories(columns: list[str] | str) -> Action:
-    return Action(f"pass categorical={columns!r}", "categorical", columns)
+    return Action(say("pass categorical={columns!r}", columns=columns), "categorical", columns)
 
 
 def is_missing(cell: Any) -> bool:
@@ -108,17 +139,34 @@ def check_number(
     """Refuse a setting that is not a finite number in the range given."""
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
     if not (is_number and at_least <= value <= at_most and above < value < below):
-        bounds = {"at least": at_least, "above": above, "at most": at_most, "below": below}
-        limits = [f"{word} {bound:g}" for word, bound in bounds.items() if math.isfinite(bound)]
-        wanted = ", ".join(["a whole number" if whole else "a finite number", *limits])
-        raise InputError(f"must be {wanted}, but it is {value!r}.", subject=name, field=field)
+        bounds = [
+            (say("at least {bound:g}", bound=at_least), at_least),
+            (say("above {bound:g}", bound=above), above),
+            (say("at most {bound:g}", bound=at_most), at_most),
+            (say("below {bound:g}", bound=below), below),
+        ]
+        limits = [words for words, bound in bounds if math.isfinite(bound)]
+        kind = say("a whole number" if whole else "a finite number")
+        wanted = say(", ", context="conditions").join([kind, *limits])
+        raise InputError(
+            say("must be {wanted}, but it is {value!r}.", wanted=wanted, value=value),
+            subject=name,
+            field=field,
+        )
 
 
 def check_choice(value: Any, name: str, choices: Collection[Any]) -> None:
     """Refuse a setting that is not one of those offered."""
     if not isinstance(value, Hashable) or value not in choices:
-        offered = ", ".join(map(repr, choices))
-        raise InputError(f"must be one of {offered}, but it is {value!r}.", subject=name)
+        offered = say(", ", context="list").join(map(in_quotes, choices))
+        raise InputError(
+            say(
+                "must be one of {offered}, but it is {value}.",
+                offered=offered,
+                value=in_quotes(value),
+            ),
+            subject=name,
+        )
 
 
 def check_base(base: float) -> float:
@@ -134,22 +182,33 @@ def check_probability(probability: float) -> float:
 def shares(counts: Any, name: str = "p") -> np.ndarray:
     """Counts or probabilities, as probabilities that add up to 1."""
     if isinstance(counts, Mapping):
-        raise InputError("is a mapping.", f"Pass its counts: list({name}.values()).", subject=name)
+        raise InputError(
+            say("is a mapping."),
+            say("Pass its counts: list({name}.values()).", name=name),
+            subject=name,
+        )
     given = np.asarray(rereadable(counts), object)
     if given.ndim != 1:
         raise InputError(
-            "must be a flat list with one count or probability for each outcome, "
-            f"such as [4, 5], but it has {given.ndim} dimensions.",
+            say(
+                "must be a flat list with one count or probability for each outcome, "
+                "such as [4, 5], but it has {n} dimensions.",
+                n=given.ndim,
+            ),
             subject=name,
         )
     if given.size == 0:
-        raise InputError("is empty.", "Give at least one count or probability.", subject=name)
+        raise InputError(
+            say("is empty."), say("Give at least one count or probability."), subject=name
+        )
     for position, entry in enumerate(given):
         if flaw := _flaw_of_count(entry):
             raise InputError(*flaw, subject=f"{name}[{position}]", field=name, row=position + 1)
     p = given.astype(float)
     if p.max() == 0:
-        raise InputError("is all zeros.", "At least one outcome must be possible.", subject=name)
+        raise InputError(
+            say("is all zeros."), say("At least one outcome must be possible."), subject=name
+        )
     p = np.ldexp(p, -np.frexp(p.max())[1])  # exact, and huge counts cannot overflow the total
     return p / p.sum()
 
@@ -158,15 +217,19 @@ def _flaw_of_count(entry: Any) -> tuple[str, str] | None:
     """The cause and the remedy, if this cannot be a count or a probability."""
     if isinstance(entry, bool | np.bool_) or not isinstance(entry, Real | Decimal):
         return (
-            f"is {entry!r}, not a count or a probability.",
-            "For a column of labels, count them first or use label_entropy.",
+            say("is {entry}, not a count or a probability.", entry=in_quotes(entry)),
+            say("For a column of labels, count them first or use label_entropy."),
         )
     if isinstance(entry, int) and abs(entry) > sys.float_info.max:
-        return "is too large.", "Divide the counts by their total."
+        return say("is too large."), say("Divide the counts by their total.")
     if not 0 <= float(entry) < math.inf:
         return (
-            f"is {entry}. Counts and probabilities must be finite and cannot be negative or NaN.",
-            "If these are samples, count them first.",
+            say(
+                "is {entry}. Counts and probabilities must be finite and cannot be negative or "
+                "NaN.",
+                entry=entry,
+            ),
+            say("If these are samples, count them first."),
         )
     return None
 
@@ -178,8 +241,8 @@ def shares_of_both(p: Any, q: Any) -> tuple[np.ndarray, np.ndarray]:
     p, q = shares(p, "p"), shares(q, "q")
     if len(p) != len(q):
         raise InputError(
-            f"has {len(p)} outcomes and q has {len(q)}.",
-            "List the same outcomes in the same order, with 0 for any that is absent.",
+            say("has {p} outcomes and q has {q}.", p=len(p), q=len(q)),
+            say("List the same outcomes in the same order, with 0 for any that is absent."),
             subject="p",
         )
     if len(outcomes) == 2 and outcomes[0] != outcomes[1]:
@@ -196,14 +259,19 @@ def check_labels(column: Any, name: str) -> tuple[list[Hashable], np.ndarray]:
     column = rereadable(column)
     is_column = isinstance(column, Collection) and len(getattr(column, "shape", [0])) == 1
     if not is_column or isinstance(column, str | bytes | Mapping | Set):
+        kind = type(column).__name__
+        if hasattr(column, "shape"):
+            kind = say("{kind} of shape {shape}", kind=kind, shape=column.shape)
         raise InputError(
-            "must be one column of labels, such as a list or table['rain'], "
-            f"but it is a {type(column).__name__}"
-            + (f" of shape {column.shape}." if hasattr(column, "shape") else "."),
+            say(
+                "must be one column of labels, such as a list or table['rain'], "
+                "but it is a {kind}.",
+                kind=kind,
+            ),
             subject=name,
         )
     if len(column) == 0:
-        raise InputError("is empty.", "Give at least one row.", subject=name)
+        raise InputError(say("is empty."), say("Give at least one row."), subject=name)
     places: dict[Hashable, int] = {}
     codes = []
     for row, label in enumerate(column.tolist() if isinstance(column, np.ndarray) else column, 1):
@@ -218,8 +286,8 @@ def check_labels(column: Any, name: str) -> tuple[list[Hashable], np.ndarray]:
     for label, place in places.items():
         if is_missing(label) or (isinstance(label, tuple) and any(map(is_missing, label))):
             raise InputError(
-                f"is missing (None or NaN) in row {codes.index(place) + 1}.",
-                "Drop that row, or give it a label of its own such as 'unknown'.",
+                say("is missing (None or NaN) in row {row}.", row=codes.index(place) + 1),
+                say("Drop that row, or give it a label of its own such as 'unknown'."),
                 subject=name,
             )
     return list(places), np.array(codes, dtype=np.intp)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import is_missing
+from mlnotes._language import say, spoken
 
 Rows = Sequence[Sequence[str]]
 
@@ -85,11 +86,14 @@ def amount(weight: float) -> str:
 
 def counted(n: float, noun: str, plural: str = "", write: Callable[[float], str] = amount) -> str:
     """As in "1 error" and "2.5 errors". Give the plural if it is irregular."""
+    if spoken() != "en":  # Chinese has no plural, and each noun has its own measure word
+        return say(f"{{n}} {noun}", n=write(n))
     return f"1 {noun}" if write(n) == "1" else f"{write(n)} {plural or noun + 's'}"
 
 
-def listed(items: Sequence[str], between: str = ", ") -> str:
+def listed(items: Sequence[str], between: str = "") -> str:
     """The items joined, with dots in place of all but the first few."""
+    between = between or say(", ", context="list")
     return between.join([*items[:ITEMS_SHOWN], *["…"] * (len(items) > ITEMS_SHOWN)])
 
 

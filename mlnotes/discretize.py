@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes._checks import InputError, check_labels, check_number, shares
+from mlnotes._checks import InputError, check_labels, check_number, in_quotes, shares
 from mlnotes._decimals import as_written, is_narrow
+from mlnotes._language import say
 from mlnotes.information import Column, entropy
 from mlnotes.significance import log_chi_square_tail
 from mlnotes.tables.columns import as_column
@@ -247,15 +248,22 @@ def halfway(low: float, high: float) -> float:
 def tally(x: ArrayLike, y: Column) -> Tally:
     x, (labels, codes) = numbers(x), check_labels(y, "y")
     if len(x) != len(codes):
-        raise ValueError(f"x has {len(x)} rows and y has {len(codes)}. Give one label for each.")
+        raise ValueError(
+            say("x has {m} rows and y has {n}. Give one label for each.", m=len(x), n=len(codes))
+        )
     known = ~np.isnan(x)
     values, rows = np.unique(x[known], return_inverse=True)
     present, columns = np.unique(codes[known], return_inverse=True)
     if len(values) * len(present) > MAX_CELLS:
         raise InputError(
-            f"has {len(values):,} values and y has {len(present):,} classes, and at most "
-            f"{MAX_CELLS:,} combinations can be counted.",
-            "Round x, or group y into fewer classes.",
+            say(
+                "has {values:,} values and y has {classes:,} classes, and at most {limit:,} "
+                "combinations can be counted.",
+                values=len(values),
+                classes=len(present),
+                limit=MAX_CELLS,
+            ),
+            say("Round x, or group y into fewer classes."),
             subject="x",
         )
     counts = np.zeros((len(values) + 1, len(present)))
@@ -270,23 +278,33 @@ def numbers(x: Any) -> np.ndarray:
         for row, cell in enumerate(column, 1):
             if isinstance(cell, str):
                 raise InputError(
-                    f"holds {cell!r} in row {row}.", "Only numbers can be binned.", subject="x"
+                    say("holds {cell} in row {row}.", cell=in_quotes(cell), row=row),
+                    say("Only numbers can be binned."),
+                    subject="x",
                 )
     column = as_written(column)
     if np.isinf(column).any():
         row = int(np.argmax(np.isinf(column))) + 1
         raise InputError(
-            f"is infinite in row {row}.", "Give a finite number, or None if missing.", subject="x"
+            say("is infinite in row {row}.", row=row),
+            say("Give a finite number, or None if missing."),
+            subject="x",
         )
     if np.isnan(column).all():
-        raise InputError("has no known values.", "Give at least one number.", subject="x")
+        raise InputError(say("has no known values."), say("Give at least one number."), subject="x")
     return column
 
 
 def row_shares(sample_weight: Any, rows: int) -> np.ndarray:
     weights = np.ones(rows) if sample_weight is None else shares(sample_weight, "sample_weight")
     if len(weights) != rows:
-        raise ValueError(f"x has {rows} rows and sample_weight has {len(weights)}. Give one each.")
+        raise ValueError(
+            say(
+                "x has {rows} rows and sample_weight has {n}. Give one each.",
+                rows=rows,
+                n=len(weights),
+            )
+        )
     return weights
 
 

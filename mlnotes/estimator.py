@@ -11,8 +11,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlnotes._checks import InputError, rereadable, warn
+from mlnotes._checks import InputError, all_in_quotes, in_quotes, rereadable, warn
 from mlnotes._decimals import narrow_column
+from mlnotes._language import say
 from mlnotes._moved import renamed
 from mlnotes.tables.columns import as_column, missing
 from mlnotes.tables.frames import is_numbered, labelled_row
@@ -114,7 +115,9 @@ class Estimator:
         table = Table(X if table is None else table, categorical)
         self._numbered = is_numbered(X)
         if len(table) == 0:
-            raise InputError("has no rows (0 samples).", "Give at least one.", subject="X")
+            raise InputError(
+                say("has no rows (0 samples)."), say("Give at least one."), subject="X"
+            )
         self._names, self.n_features_in_ = table.names, len(table.names)
         self._categorical = [j for j, name in enumerate(table) if not table.is_numeric(name)]
         self._blank = [j for j, name in enumerate(table) if _is_blank(table[name])]
@@ -129,8 +132,14 @@ class Estimator:
         columns = self._columns_in_order(rereadable(X))
         if len(columns) != self.n_features_in_:
             raise InputError(
-                f"has {len(columns)} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input: {self._names}.",
+                say(
+                    "has {given} features, but {model} is expecting {n} features as input: "
+                    "{names}.",
+                    given=len(columns),
+                    model=type(self).__name__,
+                    n=self.n_features_in_,
+                    names=self._names,
+                ),
                 subject="X",
             )
         for j in self._blank:  # as a rarely known feature can be in a fold; it had no type to learn
@@ -139,7 +148,9 @@ class Estimator:
         for j, (name, values) in enumerate(zip(self._names, columns, strict=True)):
             if j in self._categorical:
                 column = as_column(values, name, categorical=True)
-                matched[name] = respelled(column, self._categories(j), f"Column {name!r}")
+                matched[name] = respelled(
+                    column, self._categories(j), say("Column {name}", name=in_quotes(name))
+                )
             else:
                 matched[name] = _still_numeric(values, name)
         return Table(matched, self._categorical)
@@ -164,7 +175,12 @@ class Estimator:
         place = {name: j for j, name in enumerate(names)}
         if absent := [name for name in wanted if name not in place]:
             raise InputError(
-                f"has no column {absent[0]!r}. The model was fitted on {wanted}.", subject="X"
+                say(
+                    "has no column {name}. The model was fitted on {names}.",
+                    name=in_quotes(absent[0]),
+                    names=all_in_quotes(wanted),
+                ),
+                subject="X",
             )
         return [columns[place[name]] for name in wanted]
 
@@ -180,7 +196,10 @@ class Estimator:
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
             raise _familiar(NotFittedError)(
-                f"This {type(self).__name__} is not fitted yet. Call fit(X, y) first."
+                say(
+                    "This {model} is not fitted yet. Call fit(X, y) first.",
+                    model=type(self).__name__,
+                )
             )
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -260,13 +279,15 @@ def check_target(y: Any, rows: int) -> np.ndarray:
     column = as_column(y, "y")
     if len(column) != rows:
         raise InputError(
-            f"X has {rows} rows and y has {len(column)}.", "Give one y for each example.", field="y"
+            say("X has {rows} rows and y has {n}.", rows=rows, n=len(column)),
+            say("Give one y for each example."),
+            field="y",
         )
     unusable = missing(column) if column.dtype == object else ~np.isfinite(column)
     if unusable.any():
         raise InputError(
-            f"is missing, NaN or infinite in row {unusable.argmax() + 1}.",
-            "Drop that row.",
+            say("is missing, NaN or infinite in row {row}.", row=unusable.argmax() + 1),
+            say("Drop that row."),
             subject="y",
         )
     return column
@@ -281,8 +302,12 @@ def check_known_classes(y: Any, rows: int, classes: np.ndarray) -> np.ndarray:
         isinstance(c, str) for c in known
     ):
         warn(
-            f"y holds labels such as {next(iter(labels))!r}, but the model's classes are such as "
-            f"{known[0]!r}, so none can match. Write y as it was written for fit."
+            say(
+                "y holds labels such as {label}, but the model's classes are such as {known}, so "
+                "none can match. Write y as it was written for fit.",
+                label=in_quotes(next(iter(labels))),
+                known=in_quotes(known[0]),
+            )
         )
     return column
 
@@ -292,16 +317,20 @@ def check_classes(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     column = check_target(y, rows)
     if column.dtype.kind == "f" and np.any(fractional := column != np.round(column)):
         raise InputError(
-            f"is continuous (row {fractional.argmax() + 1} holds {column[fractional.argmax()]}).",
-            "Use a regressor, or write the classes as text.",
-            subject="Unknown label type: y",  # the words that scikit-learn looks for
+            say(
+                "is continuous (row {row} holds {value}).",
+                row=fractional.argmax() + 1,
+                value=column[fractional.argmax()],
+            ),
+            say("Use a regressor, or write the classes as text."),
+            subject=say("Unknown label type: y"),  # the words that scikit-learn looks for
             field="y",
         )
     if column.dtype == object:
         labels = column.tolist()
         if len({isinstance(label, str) for label in labels}) > 1:
             raise InputError(
-                "mixes text with other values.", "Write every class as text.", subject="y"
+                say("mixes text with other values."), say("Write every class as text."), subject="y"
             )
         position = {label: j for j, label in enumerate(sorted(set(labels)))}
         classes = np.array(list(position), dtype=object if isinstance(labels[0], str) else None)
@@ -314,9 +343,12 @@ def check_values(y: Any, rows: int) -> np.ndarray:
     column = check_target(y, rows)
     if column.dtype == object and (text := [isinstance(cell, str) for cell in column]).count(True):
         raise InputError(
-            f"holds text ({column[text.index(True)]!r} in row {text.index(True) + 1}), but "
-            "regression predicts numbers.",
-            "Convert it with float() or astype(float), or use a classifier.",
+            say(
+                "holds text ({cell} in row {row}), but regression predicts numbers.",
+                cell=in_quotes(column[text.index(True)]),
+                row=text.index(True) + 1,
+            ),
+            say("Convert it with float() or astype(float), or use a classifier."),
             subject="y",
         )
     return column.astype(float, copy=False)
@@ -338,14 +370,14 @@ def check_weights(sample_weight: Any, rows: int) -> np.ndarray:
         )
     if np.any(bad := ~np.isfinite(weights) | (weights < 0)):
         raise InputError(
-            f"is {weights[bad.argmax()]} in row {bad.argmax() + 1}.",
-            "Weights must be finite and cannot be negative.",
+            say("is {weight} in row {row}.", weight=weights[bad.argmax()], row=bad.argmax() + 1),
+            say("Weights must be finite and cannot be negative."),
             subject="sample_weight",
         )
     if not weights.any():
         raise InputError(
-            "Every sample_weight is zero.",
-            "At least one example must count.",
+            say("Every sample_weight is zero."),
+            say("At least one example must count."),
             field="sample_weight",
         )
     return weights
@@ -366,9 +398,14 @@ def _still_numeric(values: Any, name: str) -> np.ndarray:
     if None in numbers:
         row = numbers.index(None)
         raise InputError(
-            f"Column {name!r} held numbers when the model was fitted, but row {row + 1} holds "
-            f"the text {column[row]!r}.",
-            "Give a number.",
+            say(
+                "Column {name} held numbers when the model was fitted, but row {row} holds the "
+                "text {cell}.",
+                name=in_quotes(name),
+                row=row + 1,
+                cell=in_quotes(column[row]),
+            ),
+            say("Give a number."),
             field="X",
         )
     return np.array(numbers, dtype=float)

@@ -21,6 +21,7 @@ from mlnotes._checks import (
     shares,
     shares_of_both,
 )
+from mlnotes._language import say
 
 __all__ = [
     "conditional_entropy",
@@ -180,7 +181,11 @@ def branches(x: Column, y: Column) -> dict[Hashable, list[Hashable]]:
     (values, x_codes), (classes, y_codes) = check_labels(x, "x"), check_labels(y, "y")
     if len(x_codes) != len(y_codes):
         raise ValueError(
-            f"x has {len(x_codes)} rows and y has {len(y_codes)}. Give one label for each row."
+            say(
+                "x has {m} rows and y has {n}. Give one label for each row.",
+                m=len(x_codes),
+                n=len(y_codes),
+            )
         )
     groups: dict[Hashable, list[Hashable]] = {value: [] for value in values}
     for i, j in zip(x_codes, y_codes, strict=True):

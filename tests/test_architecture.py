@@ -9,6 +9,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "mlnotes"
 LAYERS = [
+    {"_language"},
     {"_checks", "_decimals", "_moved", "impurity"},
     {"_text"},
     {"information", "significance"},

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mlnotes._checks import InputError, check_number
+from mlnotes._language import say
 from mlnotes.ensembles.ensemble import Ensemble, EnsembleRecord
 from mlnotes.ensembles.members import Grower, Member, MemberClassifier, Plan
 from mlnotes.ensembles.sampling import seeds_from
@@ -199,9 +200,12 @@ class AdaBoostClassifier(Ensemble, Classifier):
         voting = [step for step in self._rounds if step.alpha > 0]
         if not voting:
             raise InputError(
-                f"The first weak learner has an error of {self._rounds[0].error:.4g}, which is no "
-                "better than chance, so there is nothing to boost.",
-                "Use a stronger one, such as estimator=CARTClassifier(max_depth=2).",
+                say(
+                    "The first weak learner has an error of {error:.4g}, which is no better than "
+                    "chance, so there is nothing to boost.",
+                    error=self._rounds[0].error,
+                ),
+                say("Use a stronger one, such as estimator=CARTClassifier(max_depth=2)."),
                 field="estimator",
             )
         unused = self.n_estimators - len(voting)

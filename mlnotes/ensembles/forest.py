@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from mlnotes._checks import InputError, check_choice, check_number, warn
+from mlnotes._language import say
 from mlnotes._text import counted
 from mlnotes.ensembles.ensemble import Ensemble, EnsembleRecord, normalised
 from mlnotes.ensembles.members import Grower, Member, MemberClassifier, MemberRegressor, Plan
@@ -121,9 +122,12 @@ class Forest(Ensemble):
         is_known = ~np.isnan(predicted.reshape(m, -1)[examples.rows, 0])
         if not is_known.all():
             warn(
-                f"Every tree was grown on {counted(int((~is_known).sum()), 'example')} of the "
-                f"{len(examples)}, which therefore have no out-of-bag prediction (NaN) and are "
-                "left out of oob_score_. Use more trees."
+                say(
+                    "Every tree was grown on {examples} of the {m}, which therefore have no "
+                    "out-of-bag prediction (NaN) and are left out of oob_score_. Use more trees.",
+                    examples=counted(int((~is_known).sum()), "example"),
+                    m=len(examples),
+                )
             )
         scored = examples.take(is_known.nonzero()[0])
         self._keep_out_of_bag(predicted)

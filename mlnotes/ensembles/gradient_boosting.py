@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlnotes._checks import InputError, check_choice, check_number
+from mlnotes._language import say
 from mlnotes.ensembles.ensemble import Ensemble, EnsembleRecord, normalised
 from mlnotes.ensembles.losses import LogLoss, Loss, SquaredError
 from mlnotes.ensembles.members import Grower, Member, MemberRegressor, Plan
@@ -121,8 +122,8 @@ class GradientBoosting(Ensemble):
         for t, step in enumerate(self._with_progress(self._rounds(), "Round")):
             if not abs(step.after).max() < DIVERGED and isinstance(self._loss, SquaredError):
                 raise InputError(
-                    f"is so large that the predictions diverge by round {t + 1}.",
-                    "Use one of at most 1.",
+                    say("is so large that the predictions diverge by round {t}.", t=t + 1),
+                    say("Use one of at most 1."),
                     subject="learning_rate",
                 )
             trees[t], scores[t] = step.trees, self._train_score(step)
@@ -313,8 +314,8 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
         self._examples = self._template.read(table, codes, sample_weight)
         if np.ptp(self._examples.y) == 0:
             raise InputError(
-                "has only one class among the examples that count.",
-                "Gradient boosting needs two or more.",
+                say("has only one class among the examples that count."),
+                say("Gradient boosting needs two or more."),
                 subject="y",
             )
         K = len(self.classes_)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlnotes._checks import InputError, check_choice, warn
+from mlnotes._language import later, say, sentences
 from mlnotes._text import listed
-from mlnotes.metrics.inputs import read_predictions
+from mlnotes.metrics.inputs import quoted, read_predictions
 from mlnotes.tables.spelling import respelled
 
 
@@ -51,9 +52,11 @@ def ratio(part: float, whole: float) -> float:
 
 Metric = Callable[[float, float, float], float]
 UNDEFINED: dict[Metric, str] = {
-    precision: "Precision is undefined (0/0) because no example is predicted to be {}.",
-    recall: "Recall is undefined (0/0) because no example is actually {}.",
-    f1: "F1 is undefined (0/0) because no example is, or is predicted to be, {}.",
+    precision: later(
+        "Precision is undefined (0/0) because no example is predicted to be {classes}."
+    ),
+    recall: later("Recall is undefined (0/0) because no example is actually {classes}."),
+    f1: later("F1 is undefined (0/0) because no example is, or is predicted to be, {classes}."),
 }
 
 
@@ -85,7 +88,8 @@ def confusion_matrix(
     row, column = actual.places(classes), predicted.places(classes)
     if np.all(row < 0):
         raise InputError(
-            f"names none of y_true's classes: {_named(actual.classes)}.", subject="labels"
+            say("names none of y_true's classes: {classes}.", classes=_named(actual.classes)),
+            subject="labels",
         )
     counted = (row >= 0) & (column >= 0)
     matrix = np.zeros((len(classes), len(classes)))
@@ -95,7 +99,12 @@ def confusion_matrix(
         return matrix.astype(np.int64) if is_whole else matrix
     totals = matrix.sum(axis=axes[normalize], keepdims=True)
     if not totals.all():
-        warn("Some proportions are undefined (0/0) because their total is zero. They are set to 0.")
+        warn(
+            say(
+                "Some proportions are undefined (0/0) because their total is zero. They are set to "
+                "0."
+            )
+        )
     return matrix / np.where(totals > 0, totals, 1)
 
 
@@ -185,7 +194,13 @@ def class_counts(
     if average == "binary":
         classes = [_positive_class(pos_label, classes)]
     elif pos_label not in (1, None):
-        warn(f"pos_label is ignored when average={average!r}. Use labels=[{pos_label!r}].")
+        warn(
+            say(
+                "pos_label is ignored when average={average!r}. Use labels=[{pos_label!r}].",
+                average=average,
+                pos_label=pos_label,
+            )
+        )
     row, column = actual.places(classes), predicted.places(classes)
     return {label: count(row == j, column == j, weights) for j, label in enumerate(classes)}
 
@@ -199,8 +214,8 @@ def averaged(
     scores = np.array([metric(*row) for row in rows])
     if zero_division == "warn" and np.isnan(scores).any():
         undefined = [label for label, row in counts.items() if math.isnan(metric(*row))]
-        reason = UNDEFINED[metric].format(_named(undefined, " or "))
-        warn(f"{reason} It counts as 0. Set zero_division to choose its value.")
+        reason = say(UNDEFINED[metric], classes=_named(undefined, say(" or ", context="list")))
+        warn(sentences([reason, say("It counts as 0. Set zero_division to choose its value.")]))
     scores[np.isnan(scores)] = fallback
     if average is None:
         return scores
@@ -217,8 +232,12 @@ def pooled(counts: dict[Any, Counts]) -> Counts:
 def _positive_class(pos_label: Any, classes: list[Any]) -> Any:
     if len(classes) > 2:
         raise InputError(
-            f"is 'binary', but there are {len(classes)} classes: {_named(classes)}.",
-            "Choose 'macro', 'weighted', 'micro' or None.",
+            say(
+                "is 'binary', but there are {k} classes: {classes}.",
+                k=len(classes),
+                classes=_named(classes),
+            ),
+            say("Choose 'macro', 'weighted', 'micro' or None."),
             subject="average",
         )
     is_class = isinstance(pos_label, str | Real | np.bool_)
@@ -226,8 +245,12 @@ def _positive_class(pos_label: Any, classes: list[Any]) -> Any:
         [pos_label] = respelled(np.array([pos_label], dtype=object), classes, "pos_label")
     if not is_class or (len(classes) == 2 and pos_label not in classes):
         raise InputError(
-            f"is {pos_label!r}, which is not among the classes: {_named(classes)}.",
-            f"Name the positive one, as in pos_label={classes[-1]!r}.",
+            say(
+                "is {pos_label!r}, which is not among the classes: {classes}.",
+                pos_label=pos_label,
+                classes=_named(classes),
+            ),
+            say("Name the positive one, as in pos_label={label!r}.", label=classes[-1]),
             subject="pos_label",
         )
     return pos_label
@@ -239,5 +262,5 @@ def _fallback(zero_division: Any) -> float:
     return 0.0 if zero_division == "warn" else float(zero_division)
 
 
-def _named(classes: list[Any], between: str = ", ") -> str:
-    return listed([repr(label) for label in classes], between)
+def _named(classes: list[Any], between: str = "") -> str:
+    return listed([quoted(label) for label in classes], between)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlnotes._checks import InputError, check_labels, rereadable
+from mlnotes._language import say, spoken
 from mlnotes.estimator import check_weights
 from mlnotes.tables.spelling import respelled
 
@@ -30,6 +31,11 @@ class Labels(NamedTuple):
         return read_labels(respelled(column, other.classes, name).tolist(), name)
 
 
+def quoted(label: Any) -> str:
+    """A class as a sentence names it. Chinese quotes a class that is a number, too."""
+    return f"“{label}”" if spoken() == "zh" else repr(label)
+
+
 def read_labels(column: Any, name: str) -> Labels:
     if getattr(column, "shape", ())[1:] == (1,):
         column = np.asarray(column)[:, 0]
@@ -38,8 +44,8 @@ def read_labels(column: Any, name: str) -> Labels:
     for label in classes:
         if not isinstance(label, str) and not (isinstance(label, Real) and label % 1 == 0):
             raise InputError(
-                f"holds {label!r}, which is not a class.",
-                "A class is text or a whole number. Compare scores with a threshold first.",
+                say("holds {label!r}, which is not a class.", label=label),
+                say("A class is text or a whole number. Compare scores with a threshold first."),
                 subject=name,
             )
     return Labels(classes, codes)
@@ -48,14 +54,18 @@ def read_labels(column: Any, name: str) -> Labels:
 def sorted_classes(**columns: Labels) -> list[Any]:
     """Every class that occurs. Text cannot be sorted among numbers, so a mixture is refused."""
     kinds = {
-        isinstance(label, str): f"{label!r} in {name}"
+        isinstance(label, str): say("{label!r} in {name}", label=label, name=name)
         for name, column in columns.items()
         for label in column.classes
     }
     if len(kinds) > 1:
         raise InputError(
-            f"The classes mix text with numbers: {kinds[True]} and {kinds[False]}.",
-            "Write them all in the same way.",
+            say(
+                "The classes mix text with numbers: {text} and {number}.",
+                text=kinds[True],
+                number=kinds[False],
+            ),
+            say("Write them all in the same way."),
         )
     return sorted({label for column in columns.values() for label in column.classes})
 
@@ -78,7 +88,9 @@ def read_chosen(labels: Any, actual: Labels) -> list[Any]:
     chosen = read_labels(labels, "labels").spelt_as(actual, "labels")
     sorted_classes(y_true=actual, labels=chosen)
     if len(chosen.classes) < len(chosen.codes):
-        raise InputError("names a class twice.", "List each class once.", subject="labels")
+        raise InputError(
+            say("names a class twice."), say("List each class once."), subject="labels"
+        )
     return chosen.classes
 
 
@@ -88,14 +100,18 @@ def read_scores(y_score: Any, actual: Labels) -> np.ndarray:
         scores = np.asarray(rereadable(y_score), dtype=float)
     except (TypeError, ValueError):
         raise InputError(
-            "must hold numbers.", "Pass scores, such as predict_proba's.", subject="y_score"
+            say("must hold numbers."),
+            say("Pass scores, such as predict_proba's."),
+            subject="y_score",
         ) from None
     if scores.ndim not in (1, 2):
-        raise InputError("must have a score, or a row of them, per example.", subject="y_score")
+        raise InputError(
+            say("must have a score, or a row of them, per example."), subject="y_score"
+        )
     check_length(scores, "y_score", actual)
     if not np.isfinite(scores).all():
         row = np.argwhere(~np.isfinite(scores))[0, 0] + 1
-        raise InputError(f"is missing or infinite in row {row}.", subject="y_score")
+        raise InputError(say("is missing or infinite in row {row}.", row=row), subject="y_score")
     return scores[:, 0] if scores.shape[1:] == (1,) else scores
 
 
@@ -108,7 +124,7 @@ def read_weights(sample_weight: Any, actual: Labels) -> np.ndarray:
 def check_length(column: Sized, name: str, actual: Labels) -> None:
     if len(column) != len(actual.codes):
         raise InputError(
-            f"has {len(column)} rows and y_true has {len(actual.codes)}.",
-            "Give one for each example.",
+            say("has {n} rows and y_true has {m}.", n=len(column), m=len(actual.codes)),
+            say("Give one for each example."),
             subject=name,
         )

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlnotes._checks import InputError, check_choice, warn
+from mlnotes._language import say
 from mlnotes.metrics.inputs import (
+    quoted,
     read_chosen,
     read_labels,
     read_scores,
@@ -86,8 +88,11 @@ def roc_auc_score(
     areas = np.array([area(each.curve) for each in compared])
     if np.isnan(areas).any():
         warn(
-            f"The AUC of {compared[np.isnan(areas).argmax()].name} is undefined (NaN), because "
-            "it needs both positive and negative examples."
+            say(
+                "The AUC of {comparison} is undefined (NaN), because it needs both positive and "
+                "negative examples.",
+                comparison=compared[np.isnan(areas).argmax()].name,
+            )
         )
     if average is None and len(areas) > 1:
         return areas
@@ -110,7 +115,7 @@ def comparisons(
     classes = sorted_classes(y_true=actual)
     scores, weights = read_scores(y_score, actual), read_weights(sample_weight, actual)
     if len(classes) <= 2 and scores.ndim == 1:
-        name = " against ".join(map(repr, reversed(classes)))
+        name = _against(classes[1], classes[0]) if len(classes) == 2 else quoted(classes[0])
         return [Comparison(name, roc_curve(actual.places(classes[-1:]) == 0, scores, weights))]
 
     if labels is not None:
@@ -118,14 +123,16 @@ def comparisons(
     y = actual.places(classes)
     _check_probabilities(scores, y, len(classes))
     if multi_class == "raise":
-        raise InputError("must be 'ovr' or 'ovo' for more than two classes.", subject="multi_class")
+        raise InputError(
+            say("must be 'ovr' or 'ovo' for more than two classes."), subject="multi_class"
+        )
     if multi_class == "ovo":
-        check_choice(average, "With multi_class='ovo', average", ["macro", "weighted"])
+        check_choice(average, say("With multi_class='ovo', average"), ["macro", "weighted"])
     compare = _one_against_one if multi_class == "ovo" else _one_against_rest
     if average == "micro":
         positive = y[:, None] == np.arange(len(classes))
         curve = roc_curve(positive.ravel(), scores.ravel(), weights.repeat(len(classes)))
-        return [Comparison("every actual class against every other class", curve)]
+        return [Comparison(say("every actual class against every other class"), curve)]
     compared = compare(classes, y, scores, weights)
     return compared if average == "weighted" else [c._replace(weight=1.0) for c in compared]
 
@@ -135,7 +142,7 @@ def _one_against_rest(
 ) -> list[Comparison]:
     curves = [roc_curve(y == j, scores[:, j], weights) for j in range(len(classes))]
     return [
-        Comparison(f"{label!r} against the rest", curve, curve.tp[-1])
+        Comparison(say("{label} against the rest", label=quoted(label)), curve, curve.tp[-1])
         for label, curve in zip(classes, curves, strict=True)
     ]
 
@@ -148,25 +155,39 @@ def _one_against_one(
     for j, k in permutations(np.unique(y[weights > 0]), 2):
         pair = (y == j) | (y == k)
         curve = roc_curve(y[pair] == j, scores[pair, j], weights[pair])
-        name = f"{classes[j]!r} against {classes[k]!r}"
+        name = _against(classes[j], classes[k])
         compared.append(Comparison(name, curve, weights[pair].sum()))
     return compared or _one_against_rest(classes, y, scores, weights)  # one class: all undefined
 
 
+def _against(positive: Any, negative: Any) -> str:
+    return say(
+        "{positive} against {negative}", positive=quoted(positive), negative=quoted(negative)
+    )
+
+
 def _check_probabilities(scores: np.ndarray, y: np.ndarray, k: int) -> None:
     if np.any(y < 0):
-        raise InputError(f"lacks the class of row {y.argmin() + 1} of y_true.", subject="labels")
+        raise InputError(
+            say("lacks the class of row {row} of y_true.", row=y.argmin() + 1), subject="labels"
+        )
     if scores.shape[1:] == (2,) and k <= 2:
         raise InputError(
-            "has two columns, but two classes need only the positive one's.",
-            "Pass predict_proba(X)[:, 1].",
+            say("has two columns, but two classes need only the positive one's."),
+            say("Pass predict_proba(X)[:, 1]."),
             subject="y_score",
         )
     if scores.shape[1:] != (k,):
         raise InputError(
-            f"has shape {scores.shape}, but needs a column for each of {k} classes.",
-            "Pass predict_proba(X), with labels=model.classes_ if y_true lacks a class.",
+            say(
+                "has shape {shape}, but needs a column for each of {k} classes.",
+                shape=scores.shape,
+                k=k,
+            ),
+            say("Pass predict_proba(X), with labels=model.classes_ if y_true lacks a class."),
             subject="y_score",
         )
     if not np.allclose(1, scores.sum(axis=1)):
-        raise InputError("must hold probabilities that add up to 1 in each row.", subject="y_score")
+        raise InputError(
+            say("must hold probabilities that add up to 1 in each row."), subject="y_score"
+        )

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from mlnotes._checks import check_number
+from mlnotes._language import say, sentences
 from mlnotes._text import amount, counted, figures, label
 from mlnotes.plots.palette import PALETTE, PAPER, class_colour, tint
 from mlnotes.trees.core.node import Node
-from mlnotes.trees.core.text import leaf_means
+from mlnotes.trees.core.text import leaf_means, support
 from mlnotes.trees.core.tree import Tree
 
 USUAL_LEAVES, MAX_LEAVES = 100, 500
@@ -36,7 +37,7 @@ class Deck(NamedTuple):
 
     def texts(self) -> list[str]:
         on_cards = [text for card in self.cards for text in (card.branch, *card.text)]
-        return [*on_cards, *(name for _, name in self.key)]
+        return [*on_cards, *(name for _, name in self.key), self.note]
 
 
 def deal(model: Any, max_depth: int | None) -> Deck:
@@ -53,11 +54,11 @@ def deal(model: Any, max_depth: int | None) -> Deck:
         children = list(range(len(waiting), len(waiting) + len(shown)))
         waiting += [(child, words, depth + 1) for child, words in shown]
         cut_off = bool(node.children and not shown)
-        text = _words(node, texts) + [f"… {len(node.leaves())} leaves"] * cut_off
+        text = _words(node, texts) + [say("… {n} leaves", n=len(node.leaves()))] * cut_off
         cards.append(Card(depth, branch, text, _bar(node), _fill(node, *limits), cut_off, children))
 
     note = _note(model, cards)
-    return Deck(cards, _key(root), note, f"{_summary(model)} {note}".strip())
+    return Deck(cards, _key(root), note, sentences([_summary(model), note]))
 
 
 def _deepest_that_fits(root: Node, room: int) -> int:
@@ -71,15 +72,19 @@ def _deepest_that_fits(root: Node, room: int) -> int:
 
 
 def _words(node: Node, means: Mapping[float, str]) -> list[str]:
-    size = counted(node.weight, "example") if node.weight else "no examples"
+    size = counted(node.weight, "example") if node.weight else say("no examples")
     if node.classes is None:
         mean = means.get(node.value) or figures(node.value)
-        return [label(node.feature), f"mean {mean}", size] if node.children else [mean, size]
+        return (
+            [label(node.feature), say("mean {mean}", mean=mean), size]
+            if node.children
+            else [mean, size]
+        )
     title = label(node.feature if node.children else node.prediction)
     if node.weight and len(node.classes) <= CLASSES_COUNTED:
         return [title, " : ".join(map(amount, node.counts.tolist()))]
     if node.error and not node.children:
-        return [title, f"{amount(node.weight - node.error)} of {amount(node.weight)}"]
+        return [title, support(node)]
     return [title, size]
 
 
@@ -102,30 +107,47 @@ def _key(root: Node) -> list[tuple[str, str]]:
     classes = [] if root.classes is None else root.classes.tolist()
     key = [(class_colour(j), label(name)) for j, name in enumerate(classes[:CLASSES_NAMED])]
     others = len(classes) - len(key)
-    return key + [(PAPER, f"{others} more reuse these colours")] * (others > 0)
+    return key + [(PAPER, say("{others} more reuse these colours", others=others))] * (others > 0)
 
 
 def _note(model: Tree, cards: list[Card]) -> str:
     notes = []
     if any(card.dashed for card in cards):
         notes.append(
-            f"Drawn to depth {cards[-1].depth} of {model.depth_}. "
-            f"The whole tree has {model.n_leaves_} leaves."
+            say(
+                "Drawn to depth {drawn} of {depth}. The whole tree has {leaves} leaves.",
+                drawn=cards[-1].depth,
+                depth=model.depth_,
+                leaves=model.n_leaves_,
+            )
         )
     if 0 < len(cards[0].children) < len(model.root_.children):
         shown, branches = len(cards[0].children), len(model.root_.children)
-        notes.append(f"Only the first {shown} of the root's {branches} branches are drawn.")
+        notes.append(
+            say(
+                "Only the first {shown} of the root's {branches} branches are drawn.",
+                shown=shown,
+                branches=branches,
+            )
+        )
     if len(getattr(model, "trees_", ())) > 1:
-        notes.append("This is the first of the boosted trees.")
+        notes.append(say("This is the first of the boosted trees."))
     if getattr(model, "rules", False):
-        notes.append("The model predicts by rules drawn from this tree.")
-    return " ".join(notes)
+        notes.append(say("The model predicts by rules drawn from this tree."))
+    return sentences(notes)
 
 
 def _summary(model: Tree) -> str:
     if not model.root_.children:
-        return f"A decision tree of one leaf, which predicts {label(model.root_.prediction)}."
-    return f"A decision tree of {model.n_leaves_} leaves. Its root tests {model.root_.feature}."
+        return say(
+            "A decision tree of one leaf, which predicts {prediction}.",
+            prediction=label(model.root_.prediction),
+        )
+    return say(
+        "A decision tree of {leaves} leaves. Its root tests {feature}.",
+        leaves=model.n_leaves_,
+        feature=model.root_.feature,
+    )
 
 
 def _root(model: Any, max_depth: int | None) -> Node:

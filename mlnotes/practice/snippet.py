@@ -12,6 +12,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlnotes._language import say, speaking
+
 FILENAME = "<example>"
 CHARACTERS_ALLOWED = 100_000
 
@@ -37,9 +39,11 @@ def run(code: str, edited: bool = False) -> str:
     linecache.cache[FILENAME] = (len(code), None, code.splitlines(keepends=True), FILENAME)
     with _fresh_start(output) as namespace:
         try:
-            exec(compile(code, FILENAME, "exec", dont_inherit=True), namespace)
+            with speaking("en"):  # the code prints what it would anywhere, on a Chinese page too
+                exec(compile(code, FILENAME, "exec", dont_inherit=True), namespace)
         except TooMuchOutput:
-            return f"{output.getvalue()}\n… stopped after {CHARACTERS_ALLOWED:,} characters.\n"
+            note = say("… stopped after {most:,} characters.", most=CHARACTERS_ALLOWED)
+            return f"{output.getvalue()}\n{note}\n"
         except BaseException as error:
             return output.getvalue() + _describe(error, edited)
     return output.getvalue()
@@ -74,9 +78,10 @@ def _describe(error: BaseException, edited: bool) -> str:
     if isinstance(error, SyntaxError) and error.filename == FILENAME:
         lines, message = [error.lineno], error.msg
     if isinstance(error, ModuleNotFoundError):
-        message = (
-            f"No module named {error.name!r} in the browser, which has NumPy, mlnotes and the "
-            "standard library. Copy the code to run it on your own computer."
+        message = say(
+            "No module named {name!r} in the browser, which has NumPy, mlnotes and the standard "
+            "library. Copy the code to run it on your own computer.",
+            name=error.name,
         )
-    where = f" (line {lines[-1]})" if edited and lines else ""
+    where = say(" (line {line})", line=lines[-1]) if edited and lines else ""
     return f"{type(error).__name__}: {message[:CHARACTERS_ALLOWED]}{where}\n"

@@ -3,18 +3,19 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 
-from mlnotes._checks import Action, Fault, InputError
+from mlnotes._checks import Action, Fault, InputError, in_quotes
+from mlnotes._language import later, say
 
 ACTIONS = {
-    "bin": "Replace its numbers by bins",
-    "categorical": "set the column's type to Categories",
-    "decimal": "Give the decimal mark under “Reading options”.",
-    "direction": "Set “Direction” to {}",
-    "drop": "Leave it out",
-    "encoding": "name its encoding, such as {}, under “Reading options”",
-    "header": "set “Line of names” to {:d}",
-    "missing": "Add {!r} to “Words for missing”",
-    "sheet": "Choose another under “Reading options”.",
+    "bin": later("Replace its numbers by bins"),
+    "categorical": later("set the column's type to Categories"),
+    "decimal": later("Give the decimal mark under “Reading options”."),
+    "direction": later("Set “Direction” to forward"),
+    "drop": later("Leave it out"),
+    "encoding": later("name its encoding, such as {value}, under “Reading options”"),
+    "header": later("set “Line of names” to {value:d}"),
+    "missing": later("Add {quoted} to “Words for missing”"),
+    "sheet": later("Choose another under “Reading options”."),
 }
 
 
@@ -34,12 +35,14 @@ def in_the_pages_words(subjects: Mapping[str, str] | None = None) -> Iterator[No
 def _for_the_page(fault: Fault, subjects: Mapping[str, str]) -> InputError:
     subject, field, row = fault.subject, fault.field, fault.row
     if subject and field in subjects:
-        subject = subjects[field] + (f", row {row}," if row else "")
+        subject = subjects[field]
+        subject = say("{subject}, row {row},", subject=subject, row=row) if row else subject
     remedy = map(_on_the_page, fault.remedy)
     return InputError(fault.cause, *remedy, subject=subject, field=field, row=row)
 
 
 def _on_the_page(part: str | Action) -> str | Action:
     if isinstance(part, Action) and part.name in ACTIONS:
-        return part._replace(words=ACTIONS[part.name].format(part.value))
+        words = say(ACTIONS[part.name], value=part.value, quoted=in_quotes(part.value))
+        return part._replace(words=words)
     return part

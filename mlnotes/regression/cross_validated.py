@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes.estimator import ConvergenceWarning, _familiar
 from mlnotes.evaluation import folds
 from mlnotes.regression.elastic_net import enet_path
 from mlnotes.regression.lasso import lasso_path
@@ -67,7 +68,7 @@ class Validation(NamedTuple):
         if not probes:
             return None
         with warnings.catch_warnings():  # the user did not ask for these fits
-            warnings.filterwarnings("ignore", "Coordinate descent stopped")
+            warnings.simplefilter("ignore", _familiar(ConvergenceWarning))
             probed = self.search(probes)
         variance = np.average(centre(self.y, self.weights)[0] ** 2, weights=self.weights)
         return probed if found.least_error - probed.least_error > WORTHWHILE * variance else None

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._checks import InputError
-from mlnotes._text import label
+from mlnotes._checks import InputError, in_quotes
+from mlnotes._language import say
+from mlnotes._text import label, listed
 
 CATEGORIES_LISTED = 8
 
@@ -39,12 +40,20 @@ class Factor(NamedTuple):
             if cell is None:
                 raise missing_category(self.name, row + 1)
             if cell not in known and (counted is None or counted[row]):
-                listed = ", ".join(map(repr, self.categories[:CATEGORIES_LISTED]))
-                more = ", …" * (len(known) > CATEGORIES_LISTED)
+                shown = [*map(in_quotes, self.categories[:CATEGORIES_LISTED])]
+                categories = listed(shown + ["…"] * (len(known) > CATEGORIES_LISTED))
                 raise InputError(
-                    f"Column {self.name!r} holds {cell!r} in row {row + 1}, but no training "
-                    "example had that category, so the model has no coefficient for it.",
-                    f"Use one of {listed}{more}, or merge rare categories and fit again.",
+                    say(
+                        "Column {name} holds {cell} in row {row}, but no training example had "
+                        "that category, so the model has no coefficient for it.",
+                        name=in_quotes(self.name),
+                        cell=in_quotes(cell),
+                        row=row + 1,
+                    ),
+                    say(
+                        "Use one of {categories}, or merge rare categories and fit again.",
+                        categories=categories,
+                    ),
                     field="X",
                 )
         return dummy_variables(values, self.coded)
@@ -101,7 +110,7 @@ def treatment_coding(columns: dict[str, np.ndarray], has_intercept: bool) -> dic
 
 def missing_category(name: str, row: int) -> InputError:
     return InputError(
-        f"is missing in row {row}.",
-        "Drop that row, or give it a category of its own such as 'unknown'.",
-        subject=f"Column {name!r}",
+        say("is missing in row {row}.", row=row),
+        say("Drop that row, or give it a category of its own such as 'unknown'."),
+        subject=say("Column {name}", name=in_quotes(name)),
     )

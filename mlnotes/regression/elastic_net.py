@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes._language import say
 from mlnotes.estimator import ConvergenceWarning, _familiar
 from mlnotes.regression.active_set import Problem, sweeps
 from mlnotes.regression.inputs import training_data
@@ -22,9 +23,15 @@ def minimise(
             break
         if number == max_iter:
             warnings.warn(
-                f"Coordinate descent stopped at max_iter={max_iter} with alpha={alpha:g}, before "
-                f"it converged: the optimality conditions are out by {sweep.violation:.2g}, and "
-                f"tol={tol:g}. Raise max_iter or alpha, or drop nearly identical features.",
+                say(
+                    "Coordinate descent stopped at max_iter={max_iter} with alpha={alpha:g}, "
+                    "before it converged: the optimality conditions are out by {violation:.2g}, "
+                    "and tol={tol:g}. Raise max_iter or alpha, or drop nearly identical features.",
+                    max_iter=max_iter,
+                    alpha=alpha,
+                    violation=sweep.violation,
+                    tol=tol,
+                ),
                 _familiar(ConvergenceWarning),
                 stacklevel=3,
             )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mlnotes._checks import check_choice, check_number
+from mlnotes._language import say, sentences
 from mlnotes.estimator import ConvergenceWarning, _familiar
 from mlnotes.regression.descent import Update, descend, gradient, loss, safe_schedule
 from mlnotes.regression.inputs import TrainingSet, Weights
@@ -184,31 +185,42 @@ class GradientDescent(LinearModel):
             return
         if not blown_up and self._rate < landscape.limit:
             return  # only rounding, at the minimum
-        message = (
-            f"Descent diverges at learning_rate={self._rate:g}: the loss went from "
-            f"{losses[-2]:.6g} to {losses[-1]:.6g} in epoch {len(losses) - 1}. Batch descent on "
-            f"these features needs a rate below 2/λmax = {landscape.limit:.6g}."
+        cause = say(
+            "Descent diverges at learning_rate={rate:g}: the loss went from {before:.6g} to "
+            "{after:.6g} in epoch {epoch}. Batch descent on these features needs a rate below "
+            "2/λmax = {limit:.6g}.",
+            rate=self._rate,
+            before=losses[-2],
+            after=losses[-1],
+            epoch=len(losses) - 1,
+            limit=landscape.limit,
         )
+        batches = ""
         if not self._is_batch:
             safe = 2 / np.max(np.sum(landscape.X**2, axis=1))
-            message += f" Smaller batches can diverge below that, but not below {safe:.6g}."
-        raise DivergenceError(f"{message} Lower learning_rate, or leave it out.")
+            batches = say(
+                "Smaller batches can diverge below that, but not below {safe:.6g}.", safe=safe
+            )
+        remedy = say("Lower learning_rate, or leave it out.")
+        raise DivergenceError(sentences([cause, batches, remedy]))
 
     def _warn_of_cap(self) -> None:
-        if self._is_batch:
-            remedy = "Raise max_iter" + (
-                ", or leave learning_rate out" if self.learning_rate else ""
-            )
+        if self._is_batch and self.learning_rate:
+            remedy = say("Raise max_iter, or leave learning_rate out.")
+        elif self._is_batch:
+            remedy = say("Raise max_iter.")
         elif self._decay:
-            remedy = "Raise max_iter or tol"
+            remedy = say("Raise max_iter or tol.")
         else:
-            remedy = "At a constant rate small batches only come near the minimum: set decay"
-        warnings.warn(
-            f"Descent stopped at max_iter={self._cap} before the {self.stop} fell to "
-            f"tol={self._tol:g}, so it has not converged. {remedy}.",
-            _familiar(ConvergenceWarning),
-            stacklevel=3,
+            remedy = say("At a constant rate small batches only come near the minimum: set decay.")
+        cause = say(
+            "Descent stopped at max_iter={max_iter} before the {watched} fell to tol={tol:g}, so "
+            "it has not converged.",
+            max_iter=self._cap,
+            watched=say("step" if self.stop == "step" else "gradient", context="what tol limits"),
+            tol=self._tol,
         )
+        warnings.warn(sentences([cause, remedy]), _familiar(ConvergenceWarning), stacklevel=3)
 
     def _check_settings(self) -> None:
         if self.learning_rate is not None:

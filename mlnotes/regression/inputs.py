@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._checks import InputError, check_choice, rereadable
+from mlnotes._checks import InputError, check_choice, in_quotes, rereadable
+from mlnotes._language import say, sentences
 from mlnotes.estimator import Estimator, Regressor, check_values, check_weights
 from mlnotes.regression.dummies import Coding, Factor, treatment_coding
 from mlnotes.regression.text_checks import check_categories
@@ -66,8 +67,10 @@ class NumericModel(Estimator):
         if X is None and y is None and self._kept is not None:
             X, y = (array.copy() for array in self._kept)
         elif X is None or y is None:
-            why = "" if self._kept else "This model keeps no copy of its training set. "
-            raise ValueError(f"{why}Pass both X and y, as in explain(model, X, y).")
+            why = "" if self._kept else say("This model keeps no copy of its training set.")
+            raise ValueError(
+                sentences([why, say("Pass both X and y, as in explain(model, X, y).")])
+            )
         else:
             X = self._new_rows(X, self._weights)
             y = check_values(self._target(y, len(X)), len(X))
@@ -76,8 +79,10 @@ class NumericModel(Estimator):
             sample_weight is None or np.array_equal(check_weights(sample_weight, len(y)), weights)
         ):
             raise ValueError(
-                "This is not the data that the model was fitted on. Pass the same X, y and "
-                "sample_weight as to fit, in the same order."
+                say(
+                    "This is not the data that the model was fitted on. Pass the same X, y and "
+                    "sample_weight as to fit, in the same order."
+                )
             )
         return TrainingSet(
             self._coding.terms, X, y, None if self._weights is None else weights.copy()
@@ -141,7 +146,7 @@ def training_data(
     X = rereadable(X)
     table = numeric_table(X)
     if len(table) == 0:
-        raise ValueError("X has no rows (0 samples). Give at least one.")
+        raise ValueError(say("X has no rows (0 samples). Give at least one."))
     return _design(X, table, y, sample_weight, has_intercept)[0]
 
 
@@ -151,7 +156,9 @@ def training_weights(sample_weight: Any, m: int) -> Weights:
         return None
     weights = check_weights(sample_weight, m)
     if not 1 / LARGEST_WEIGHT <= weights.max() <= LARGEST_WEIGHT:
-        raise ValueError(f"The largest sample_weight is {weights.max():g}. Rescale them.")
+        raise ValueError(
+            say("The largest sample_weight is {weight:g}. Rescale them.", weight=weights.max())
+        )
     return None if np.all(weights == 1) else weights
 
 
@@ -196,7 +203,7 @@ def _as_matrix(
     usual = (squares >= len(matrix) * smallest**2) & (squares <= LARGEST**2)
     names = coding.terms
     for j in np.flatnonzero(~usual):
-        _check_range(matrix[:, j], f"Column {names[j]!r}", smallest)
+        _check_range(matrix[:, j], say("Column {name}", name=in_quotes(names[j])), smallest)
     return matrix
 
 
@@ -205,19 +212,25 @@ def _check_range(column: np.ndarray, what: str, smallest: float) -> None:
     size = abs(column[row])
     if np.isnan(size):
         raise InputError(
-            f"is missing (None or NaN) in row {row + 1}.",
-            "Drop that row, or fill in a value.",
+            say("is missing (None or NaN) in row {row}.", row=row + 1),
+            say("Drop that row, or fill in a value."),
             subject=what,
         )
     if np.isinf(size):
         raise InputError(
-            f"is infinite in row {row + 1}.", "Drop that row, or correct it.", subject=what
+            say("is infinite in row {row}.", row=row + 1),
+            say("Drop that row, or correct it."),
+            subject=what,
         )
     if size > LARGEST or 0 < size < smallest:
         raise InputError(
-            f"reaches {column[row]:g} in row {row + 1}.",
-            "Change its units, so that its largest value lies between "
-            f"{SMALLEST:g} and {LARGEST:g} in size.",
+            say("reaches {value:g} in row {row}.", value=column[row], row=row + 1),
+            say(
+                "Change its units, so that its largest value lies between {smallest:g} and "
+                "{largest:g} in size.",
+                smallest=SMALLEST,
+                largest=LARGEST,
+            ),
             subject=what,
         )
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes._language import say
 from mlnotes.regression.inputs import Coded, NumericRegressor, Weights
 from mlnotes.regression.kernel import kernel_weights
 from mlnotes.regression.linear import Centred
@@ -97,9 +98,14 @@ class LocallyWeighted(NumericRegressor):
                 deficient.append(row + 1)
         if deficient:
             warnings.warn(
-                f"At tau={self._tau:g}, too few points hold all the weight to fix a line for "
-                f"{len(deficient)} of the queries, first in row {deficient[0]}. The flattest best "
-                "line was used. Raise tau, or standardise the features.",
+                say(
+                    "At tau={tau:g}, too few points hold all the weight to fix a line for {n} of "
+                    "the queries, first in row {row}. The flattest best line was used. Raise tau, "
+                    "or standardise the features.",
+                    tau=self._tau,
+                    n=len(deficient),
+                    row=deficient[0],
+                ),
                 RankWarning,
                 stacklevel=2,
             )
@@ -110,7 +116,7 @@ class LocallyWeighted(NumericRegressor):
         is_table = isinstance(query, Mapping | Coded) or np.ndim(query) == 2
         rows = self._new_rows(query if is_table else [list(query) if np.ndim(query) else [query]])
         if len(rows) != 1:
-            raise ValueError(f"query has {len(rows)} rows. Give one, such as query=[2.5].")
+            raise ValueError(say("query has {n} rows. Give one, such as query=[2.5].", n=len(rows)))
         return Query(rows[0], self._tau, self._line(rows[0]))
 
     def _line(self, query: np.ndarray) -> LocalLine:

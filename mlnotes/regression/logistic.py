@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mlnotes._checks import InputError, check_number, rereadable
+from mlnotes._checks import InputError, check_number, in_quotes, rereadable
+from mlnotes._language import later, say, sentences
 from mlnotes.estimator import Classifier, ConvergenceWarning, _familiar, check_classes
 from mlnotes.regression.inputs import NumericModel, TrainingSet, Weights
 from mlnotes.regression.logistic_basis import Basis
@@ -16,10 +17,12 @@ from mlnotes.regression.logistic_newton import Step, newton
 from mlnotes.regression.rank import RankWarning
 
 SEPARATIONS = {
-    "perfect separation": "Perfect separation: the features separate the classes without error",
-    "quasi-complete separation": (
+    "perfect separation": later(
+        "Perfect separation: the features separate the classes without error."
+    ),
+    "quasi-complete separation": later(
         "Quasi-complete separation: the features rule out a class for some of the examples, as "
-        "when a category holds only one class, or one class lies apart from the rest"
+        "when a category holds only one class, or one class lies apart from the rest."
     ),
 }
 
@@ -84,8 +87,8 @@ class LogisticRegression(NumericModel, Classifier):
         present, X, y, weights = _examples_that_count(X, y, weights)
         if len(present) == 1:
             raise InputError(
-                f"has only one class, {classes[present].tolist()[0]!r}.",
-                "Logistic regression needs examples of at least two, with weights above zero.",
+                say("has only one class, {label}.", label=in_quotes(classes[present].tolist()[0])),
+                say("Logistic regression needs examples of at least two, with weights above zero."),
                 subject="y",
             )
         self._fitted_with = float(self.C), bool(self.fit_intercept)
@@ -133,8 +136,11 @@ class LogisticRegression(NumericModel, Classifier):
                 check_number(self.C, "C", at_least=1e-100)
             except InputError:
                 raise InputError(
-                    f"must be a positive number (at least 1e-100), but it is {self.C!r}.",
-                    "For no penalty, use C=np.inf.",
+                    say(
+                        "must be a positive number (at least 1e-100), but it is {value!r}.",
+                        value=self.C,
+                    ),
+                    say("For no penalty, use C=np.inf."),
                     subject="C",
                 ) from None
         check_number(self.max_iter, "max_iter", at_least=1, whole=True)
@@ -143,17 +149,19 @@ class LogisticRegression(NumericModel, Classifier):
         kind: type[Warning]
         if last.ending in SEPARATIONS:
             kind = SeparationWarning
-            message = (
-                f"{SEPARATIONS[last.ending]}. With no penalty the loss keeps falling as the "
-                "coefficients grow, so their size means nothing. Give C a finite value, such as 1."
+            outcome = say(
+                "With no penalty the loss keeps falling as the coefficients grow, so their size "
+                "means nothing. Give C a finite value, such as 1."
             )
+            message = sentences([say(SEPARATIONS[last.ending]), outcome])
         elif last.ending != "minimum":
             kind = _familiar(ConvergenceWarning)
-            remedy = "Lower C" if last.ending == "stall" else "Raise max_iter, or lower C"
-            message = f"Newton's method stopped at step {steps}, before it converged. {remedy}."
+            cause = say("Newton's method stopped at step {n}, before it converged.", n=steps)
+            remedy = say("Lower C." if last.ending == "stall" else "Raise max_iter, or lower C.")
+            message = sentences([cause, remedy])
         elif basis.is_deficient and np.isinf(float(self.C)):
             kind = RankWarning
-            message = (
+            message = say(
                 "Some features are constant or are linear combinations of others, so many sets of "
                 "coefficients fit equally well. The smallest was chosen. Drop the redundant "
                 "features, or give C a finite value."

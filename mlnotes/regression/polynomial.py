@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes._language import say
 from mlnotes.regression.dummies import Coding
 from mlnotes.regression.inputs import NumericRegressor, Weights
 from mlnotes.regression.linear import Centred, centre
@@ -165,8 +166,11 @@ class PolynomialRegression(NumericRegressor):
             predictions = np.concatenate([self._basis.evaluate(X[b]) @ self._theta for b in blocks])
         if not (finite := np.isfinite(predictions)).all():
             raise ValueError(
-                f"Row {finite.argmin() + 1} is so far from the training set that the polynomial "
-                "overflows there. Check its units, or lower the degree."
+                say(
+                    "Row {row} is so far from the training set that the polynomial overflows "
+                    "there. Check its units, or lower the degree.",
+                    row=finite.argmin() + 1,
+                )
             )
         return predictions
 
@@ -193,22 +197,36 @@ class PolynomialRegression(NumericRegressor):
         terms = count_terms(int(self.degree), self._coding)
         if terms > MAX_TERMS:
             raise ValueError(
-                f"Degree {self.degree} in {self.n_features_in_} features makes {terms} terms, and "
-                f"the limit is {MAX_TERMS}. Lower the degree, or drop features."
+                say(
+                    "Degree {degree} in {n} features makes {terms} terms, and the limit is "
+                    "{limit}. Lower the degree, or drop features.",
+                    degree=self.degree,
+                    n=self.n_features_in_,
+                    terms=terms,
+                    limit=MAX_TERMS,
+                )
             )
         return int(self.degree)
 
     def _check_answer(self, theta: np.ndarray, rank: int) -> None:
         if not np.isfinite(theta).all():
             raise ValueError(
-                f"At degree {self.degree} the coefficients of the raw powers overflow. Change "
-                "the features' units, or lower the degree."
+                say(
+                    "At degree {degree} the coefficients of the raw powers overflow. Change the "
+                    "features' units, or lower the degree.",
+                    degree=self.degree,
+                )
             )
         if rank + 1 < len(theta):
             warnings.warn(
-                f"The design is rank-deficient: degree {self.degree} has {len(theta)} "
-                f"coefficients, but the examples fix only {rank + 1}. Many polynomials fit "
-                "equally well, and this is one of them. Lower the degree, or add new examples.",
+                say(
+                    "The design is rank-deficient: degree {degree} has {n} coefficients, but the "
+                    "examples fix only {fixed}. Many polynomials fit equally well, and this is one "
+                    "of them. Lower the degree, or add new examples.",
+                    degree=self.degree,
+                    n=len(theta),
+                    fixed=rank + 1,
+                ),
                 RankWarning,
                 stacklevel=3,
             )

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlnotes._checks import in_quotes
+from mlnotes._language import say
+from mlnotes._text import listed
 from mlnotes.regression.closed_form import least_squares, ridge
 from mlnotes.regression.linear import Centred
 from mlnotes.regression.rank import Dependence, RankWarning, rank_tolerance
@@ -68,12 +71,17 @@ def _spread(data: Centred, inverse: np.ndarray) -> np.ndarray:
 def warn_if_deficient(solution: Solution, names: list[str]) -> None:
     if solution.rank < len(names):
         free = [name for name, ok in zip(names, solution.determined[1:], strict=True) if not ok]
-        listed = ", ".join(map(repr, free[:8])) + (", …" if len(free) > 8 else "")
+        features = listed([*map(in_quotes, free[:8]), *["…"] * (len(free) > 8)])
         warnings.warn(
-            f"The design is rank-deficient: {len(names)} feature(s), but rank {solution.rank}. The "
-            f"data do not fix the coefficients of {listed}, so this is the best fit of minimum "
-            "norm. Drop features that are constant or follow from others, add examples, or use a "
-            "ridge penalty.",
+            say(
+                "The design is rank-deficient: {n} feature(s), but rank {rank}. The data do not "
+                "fix the coefficients of {features}, so this is the best fit of minimum norm. Drop "
+                "features that are constant or follow from others, add examples, or use a ridge "
+                "penalty.",
+                n=len(names),
+                rank=solution.rank,
+                features=features,
+            ),
             RankWarning,
             stacklevel=3,
         )

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlnotes._checks import Action, InputError, check_choice, check_number
+from mlnotes._checks import Action, InputError, all_in_quotes, check_choice, check_number
+from mlnotes._language import say
 from mlnotes.regression.factor_subsets import FactorSubsets
 from mlnotes.regression.linear import Centred, LinearModel
 from mlnotes.regression.rank import RankWarning
@@ -105,10 +106,16 @@ class Stepwise(LinearModel):
                 p[move.column] = max(p[move.column], math.exp(move.log_p))
         if doubtful := sum(n * value > LEVEL for value in p.values()):
             warnings.warn(
-                f"Stepwise selection chose {len(p)} of {n} features from only {m} examples, and "
-                f"{doubtful} of them did no better than the best of {n} could do by chance. The "
-                "model probably overfits, and its R² and p-values are too good. Cross-validate "
-                "the whole search, add examples, or use LassoCV.",
+                say(
+                    "Stepwise selection chose {chosen} of {n} features from only {m} examples, and "
+                    "{doubtful} of them did no better than the best of {n} could do by chance. The "
+                    "model probably overfits, and its R² and p-values are too good. Cross-validate "
+                    "the whole search, add examples, or use LassoCV.",
+                    chosen=len(p),
+                    n=n,
+                    m=m,
+                    doubtful=doubtful,
+                ),
                 RankWarning if n >= m else UserWarning,  # with n ≥ m, many models fit exactly
                 stacklevel=3,
             )
@@ -124,15 +131,22 @@ class Stepwise(LinearModel):
         kept = subsets.independent()
         if subsets.size(kept) + 1 >= subsets.m:
             raise InputError(
-                f"With {subsets.m} sample(s) and {len(self._names)} feature(s) the full model fits "
-                "exactly, so no feature can be judged.",
-                Action("Use direction='forward'", "direction", "forward"),
-                ", or add examples.",
+                say(
+                    "With {m} sample(s) and {n} feature(s) the full model fits exactly, so no "
+                    "feature can be judged.",
+                    m=subsets.m,
+                    n=len(self._names),
+                ),
+                Action(say("Use direction='forward'"), "direction", "forward"),
+                say(", or add examples."),
             )
         if redundant := [name for name in self._names if name not in kept]:
             warnings.warn(
-                f"The design is rank-deficient. The full model leaves out {redundant}, which are "
-                "constant or follow from earlier features.",
+                say(
+                    "The design is rank-deficient. The full model leaves out {redundant}, which "
+                    "are constant or follow from earlier features.",
+                    redundant=all_in_quotes(redundant),
+                ),
                 RankWarning,
                 stacklevel=3,
             )
@@ -146,6 +160,10 @@ class Stepwise(LinearModel):
         check_number(self.p_remove, "p_remove", above=0, at_most=1)
         if (self.criterion, self.direction) == ("f", "both") and self.p_enter > self.p_remove:
             raise ValueError(
-                f"p_enter ({self.p_enter}) is above p_remove ({self.p_remove}), so a feature could "
-                "enter and leave for ever. Make p_remove at least as large."
+                say(
+                    "p_enter ({p_enter}) is above p_remove ({p_remove}), so a feature could enter "
+                    "and leave for ever. Make p_remove at least as large.",
+                    p_enter=self.p_enter,
+                    p_remove=self.p_remove,
+                )
             )

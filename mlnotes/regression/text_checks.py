@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import Action, InputError, warn
+from mlnotes._checks import Action, InputError, in_quotes, warn
+from mlnotes._language import say, sentences
 from mlnotes.regression.dummies import missing_category
 from mlnotes.tables.reading.numbers import FEW_LEVELS, MISSING, PADDED, is_number
 
@@ -39,34 +40,48 @@ def _check_quantities(cells: list[Any], texts: list[str], name: str) -> bool:
     if len(quantities) < 2 and not any(is_number(text.strip()) for text in quantities):
         return False
     odd = next((text for text in texts if not _is_plain(text)), quantities[0])
-    cause = (
-        f"Column {name!r} holds text ({odd!r} in row {cells.index(odd) + 1}), but its values look "
-        "like numbers."
+    cause = say(
+        "Column {name} holds text ({odd} in row {row}), but its values look like numbers.",
+        name=in_quotes(name),
+        odd=in_quotes(odd),
+        row=cells.index(odd) + 1,
     )
-    remedy = (
-        "Make each a plain number, with no unit or comma. If they are categories, start each "
-        "with a word, or use pandas' category type."
+    remedy = say(
+        "Make each a plain number, with no unit or comma. If they are categories, start each with "
+        "a word, or use pandas' category type."
     )
     if len(quantities) > min(FEW_LEVELS, len(cells) / 2):
         raise InputError(cause, remedy, field="X")
-    warn(f"{cause} Each value was taken as a category, with a coefficient of its own. {remedy}")
+    outcome = say("Each value was taken as a category, with a coefficient of its own.")
+    warn(sentences([cause, outcome, remedy]))
     return True
 
 
 def _check_count(categories: int, m: int, name: str, is_quiet: bool) -> None:
-    cause = f"Column {name!r} holds text or categories with {categories} different values in {m} "
     if categories > MOST_CATEGORIES or (m > 2 and categories > MOST_DISTINCT * m):
         raise InputError(
-            f"{cause}rows, as names, IDs or dates would. A coefficient for each would only "
-            "memorise the examples.",
-            Action("Drop the column", "drop", name),
-            ", or merge its rare categories.",
+            say(
+                "Column {name} holds text or categories with {categories} different values in "
+                "{m} rows, as names, IDs or dates would. A coefficient for each would only "
+                "memorise the examples.",
+                name=in_quotes(name),
+                categories=categories,
+                m=m,
+            ),
+            Action(say("Drop the column"), "drop", name),
+            say(", or merge its rare categories."),
             field="X",
         )
     if not is_quiet and categories > min(MANY_CATEGORIES, max(m / 2, 4)):
         warn(
-            f"{cause}rows, and each gets a coefficient. If these are names, IDs or dates, drop "
-            "the column. Otherwise consider merging its rare categories."
+            say(
+                "Column {name} holds text or categories with {categories} different values in "
+                "{m} rows, and each gets a coefficient. If these are names, IDs or dates, drop the "
+                "column. Otherwise consider merging its rare categories.",
+                name=in_quotes(name),
+                categories=categories,
+                m=m,
+            )
         )
 
 
@@ -77,8 +92,13 @@ def _check_spelling(texts: list[str], name: str) -> None:
         key = text.strip().casefold() if len(text.strip()) > 2 else text.strip()
         if (other := first.setdefault(key, text)) != text:
             warn(
-                f"Column {name!r} holds both {other!r} and {text!r}, which count as two "
-                "categories. If they are one, write them alike."
+                say(
+                    "Column {name} holds both {other} and {text}, which count as two "
+                    "categories. If they are one, write them alike.",
+                    name=in_quotes(name),
+                    other=in_quotes(other),
+                    text=in_quotes(text),
+                )
             )
             return
 

@@ -9,8 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import InputError, decoded, is_missing, keep_as_categories, rereadable
+from mlnotes._checks import (
+    InputError,
+    all_in_quotes,
+    decoded,
+    in_quotes,
+    is_missing,
+    keep_as_categories,
+    rereadable,
+    with_actions,
+)
 from mlnotes._decimals import as_written, narrow_column
+from mlnotes._language import say
 
 NUMBER = (Real, Decimal)
 
@@ -92,7 +102,14 @@ def positions(
         elif column in names:
             found.add(names.index(column))
         else:
-            raise InputError(f"lists {column!r}, but the columns are {names}.", subject=setting)
+            raise InputError(
+                say(
+                    "lists {column}, but the columns are {names}.",
+                    column=in_quotes(column),
+                    names=all_in_quotes(names),
+                ),
+                subject=setting,
+            )
     return found
 
 
@@ -113,7 +130,13 @@ def _as_cell(cell: Any, name: str, row: int) -> Any:
     if isinstance(cell, bool | np.bool_):
         return bool(cell)
     if isinstance(cell, int) and abs(cell) > sys.float_info.max:
-        raise ValueError(f"Column {name!r} holds too large a number in row {row}. Rescale it.")
+        raise ValueError(
+            say(
+                "Column {name} holds too large a number in row {row}. Rescale it.",
+                name=in_quotes(name),
+                row=row,
+            )
+        )
     if isinstance(cell, NUMBER):
         return int(cell) if isinstance(cell, Integral) else float(cell)
     if type(cell).__name__ == "Interval":  # a bin made by pandas' cut or qcut
@@ -129,8 +152,14 @@ def _mixed_column(cells: list[Any], name: str) -> InputError:
     usual = Counter(is_text.values()).most_common(1)[0][0]
     odd = next(row for row, text in is_text.items() if text != usual)
     return InputError(
-        f"Column {name!r} mixes text and numbers: row {odd + 1} holds {cells[odd]!r}.",
-        "Correct that cell, or ",
-        keep_as_categories([name]),
-        " if these are all categories.",
+        say(
+            "Column {name} mixes text and numbers: row {row} holds {cell}.",
+            name=in_quotes(name),
+            row=odd + 1,
+            cell=in_quotes(cells[odd]),
+        ),
+        *with_actions(
+            say("Correct that cell, or {keep} if these are all categories."),
+            keep=keep_as_categories([name]),
+        ),
     )

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import Fault, InputError, keep_as_categories, warn
+from mlnotes._checks import Fault, InputError, in_quotes, keep_as_categories, warn, with_actions
 from mlnotes._decimals import as_written
+from mlnotes._language import say
 from mlnotes.tables.reading.numbers import FEW_LEVELS, PADDED, is_number, means_missing, parse
 from mlnotes.tables.reading.suspects import ID_NAME
 
@@ -32,9 +33,14 @@ def respelled(column: np.ndarray, known: Iterable[Any], subject: str) -> np.ndar
             matches = [match for match in matches if not isinstance(match, str)]
         if len(matches) > 1:
             raise InputError(
-                f"holds {cell!r} in row {cells.index(cell) + 1}, which could be the category "
-                f"{matches[0]!r} or {matches[1]!r}.",
-                "Give it as text, spelt as it was at first.",
+                say(
+                    "holds {cell} in row {row}, which could be the category {first} or {second}.",
+                    cell=in_quotes(cell),
+                    row=cells.index(cell) + 1,
+                    first=in_quotes(matches[0]),
+                    second=in_quotes(matches[1]),
+                ),
+                say("Give it as text, spelt as it was at first."),
                 subject=subject,
             )
         if matches:
@@ -66,15 +72,26 @@ def numbers_as_text(column: np.ndarray, name: str) -> Fault | None:
     is_harmless = set(numbers) <= {"0", "1"} or ID_NAME.fullmatch(name)  # numbers would not help
     if is_harmless or (words and not stray):
         return None
-    beside = f" beside {words[0]!r} in row {cells.index(words[0]) + 1}" if words else ""
-    return Fault(
-        f"Column {name!r} holds numbers as text, such as {numbers[0]!r}{beside}, so each is a "
-        "category.",
-        "Convert them with float() or astype(float), or open the file with read_table. If they "
-        "are categories, ",
-        keep_as_categories([name]),
-        ".",
+    if words:
+        cause = say(
+            "Column {name} holds numbers as text, such as {number} beside {word} in row {row}, so "
+            "each is a category.",
+            name=in_quotes(name),
+            number=in_quotes(numbers[0]),
+            word=in_quotes(words[0]),
+            row=cells.index(words[0]) + 1,
+        )
+    else:
+        cause = say(
+            "Column {name} holds numbers as text, such as {number}, so each is a category.",
+            name=in_quotes(name),
+            number=in_quotes(numbers[0]),
+        )
+    remedy = say(
+        "Convert them with float() or astype(float), or open the file with read_table. If they are "
+        "categories, {keep}."
     )
+    return Fault(cause, *with_actions(remedy, keep=keep_as_categories([name])))
 
 
 def check_one_spelling(labels: Collection[Any], subject: str) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from mlnotes import _text
-from mlnotes._checks import rereadable, warn
+from mlnotes._checks import all_in_quotes, in_quotes, rereadable, warn
+from mlnotes._language import say
 from mlnotes.tables.columns import as_column, is_declared_categorical, positions
 from mlnotes.tables.frames import column_labels, is_numbered, raw_columns
 from mlnotes.tables.spelling import check_one_spelling, numbers_as_text, numbers_if_written
@@ -145,7 +146,13 @@ class Table:
 
     def _column(self, name: str) -> np.ndarray:
         if not isinstance(name, str) or name not in self._columns:
-            raise ValueError(f"There is no column {name!r}. The columns are {self.names}.")
+            raise ValueError(
+                say(
+                    "There is no column {name}. The columns are {names}.",
+                    name=in_quotes(name),
+                    names=all_in_quotes(self.names),
+                )
+            )
         return self._columns[name]
 
     def _with(self, columns: dict[str, np.ndarray]) -> "Table":
@@ -159,7 +166,7 @@ class Table:
         return [[_text.label(cell) for cell in row.values()] for row in self.rows()]
 
     def _rows_left_out(self) -> str:
-        return f"\n… {len(self)} rows in all" if len(self) > ROWS_SHOWN else ""
+        return "\n" + say("… {rows} rows in all", rows=len(self)) if len(self) > ROWS_SHOWN else ""
 
 
 def named_columns(data: Any) -> tuple[list[str] | None, list[Any]]:
@@ -204,7 +211,13 @@ def has_names(table: Table) -> bool:
 
 def check_names(names: list[str]) -> None:
     if not names:
-        raise ValueError("The table has no columns. Give at least one besides the target.")
+        raise ValueError(say("The table has no columns. Give at least one besides the target."))
     name, times = Counter(names).most_common(1)[0]
     if times > 1:
-        raise ValueError(f"{times} columns are called {name!r}. Give each its own name.")
+        raise ValueError(
+            say(
+                "{times} columns are called {name}. Give each its own name.",
+                times=times,
+                name=in_quotes(name),
+            )
+        )

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import check_choice, check_number
+from mlnotes._checks import check_choice, check_number, in_quotes
+from mlnotes._language import say
 from mlnotes.trees.core.criteria import ENTROPY
 from mlnotes.trees.core.examples import Examples, Feature
 from mlnotes.trees.core.gain import Candidate
@@ -165,9 +166,13 @@ def warn_if_crowded(examples: Examples) -> None:
     for feature in (f for f in examples.features if f.is_numeric):
         if _crowd(examples.values(feature), examples.y) >= max(2, CROWD * len(examples)):
             warnings.warn(
-                f"C4.5 and C5.0 never cut between values within {SMALLEST_GAP:g} of each other, "
-                f"and many values of {feature.name!r} are that close. Rescale the feature by "
-                "multiplying it by a power of ten, or use CART.",
+                say(
+                    "C4.5 and C5.0 never cut between values within {gap:g} of each other, and many "
+                    "values of {name} are that close. Rescale the feature by multiplying it by a "
+                    "power of ten, or use CART.",
+                    gap=SMALLEST_GAP,
+                    name=in_quotes(feature.name),
+                ),
                 stacklevel=5,
             )
 

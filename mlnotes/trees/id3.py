@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import Action, InputError, check_number, keep_as_categories
+from mlnotes._checks import Action, InputError, check_number, in_quotes, keep_as_categories
+from mlnotes._language import say
 from mlnotes.tables import Table
 from mlnotes.trees.core.examples import Examples, Feature
 from mlnotes.trees.core.gain import Candidate
@@ -85,11 +86,14 @@ class ID3(TreeClassifier):
         if numeric := [name for name in table.names if table.is_numeric(name)]:
             marked = "all" if len(numeric) > 5 else numeric
             raise InputError(
-                f"ID3 splits only on categories, but column {numeric[0]!r} holds numbers.",
-                Action("Bin it first (see mlnotes.discretize)", "bin", numeric[0]),
-                ", or ",
+                say(
+                    "ID3 splits only on categories, but column {name} holds numbers.",
+                    name=in_quotes(numeric[0]),
+                ),
+                Action(say("Bin it first (see mlnotes.discretize)"), "bin", numeric[0]),
+                say(", or ", context="remedy"),
                 keep_as_categories(marked),
-                " if each number is a category. C4.5 and CART find thresholds by themselves.",
+                say(" if each number is a category. C4.5 and CART find thresholds by themselves."),
                 field="X",
             )
         return super()._columns(table, counted)

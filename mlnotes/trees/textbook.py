@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlnotes._checks import InputError, check_choice
+from mlnotes._checks import InputError, all_in_quotes, check_choice, in_quotes
+from mlnotes._language import say
 from mlnotes.tables.columns import positions
 from mlnotes.trees.candidates import every_split
 from mlnotes.trees.core.criteria import ENTROPY, ERROR, GINI, Criterion
@@ -181,7 +182,11 @@ class TextbookTree(TreeClassifier):
     def _classes_in_order(self, examples: Examples) -> np.ndarray:
         classes, named = examples.data.classes.tolist(), _as_list(self.class_order, "class_order")
         if unknown := [name for name in named if name not in classes]:
-            cause = f"lists {unknown[0]!r}, but the classes are {classes}."
+            cause = say(
+                "lists {name}, but the classes are {classes}.",
+                name=in_quotes(unknown[0]),
+                classes=all_in_quotes(classes),
+            )
             raise InputError(cause, subject="class_order")
         return np.array([classes.index(name) for name in dict.fromkeys([*named, *classes])])
 
@@ -198,11 +203,16 @@ class TextbookTree(TreeClassifier):
         try:
             validation = self._new_examples(X_val, y_val)
         except ValueError as error:
-            raise InputError(f"In the validation set: {error}", field="X_val") from error
+            raise InputError(
+                say("In the validation set: {error}", error=error), field="X_val"
+            ) from error
         if (validation.y < 0).all():
             raise InputError(
-                f"holds none of the training set's classes, which are {self.classes_.tolist()}.",
-                "Write the classes in the same way in both.",
+                say(
+                    "holds none of the training set's classes, which are {classes}.",
+                    classes=all_in_quotes(self.classes_.tolist()),
+                ),
+                say("Write the classes in the same way in both."),
                 subject="y_val",
             )
         return validation

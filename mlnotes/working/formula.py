@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlnotes import _text
-from mlnotes.working.steps import LINE_WIDTH
+from mlnotes.working.steps import CHINESE, LINE_WIDTH
 
 ROOM = LINE_WIDTH - 8  # what the deepest indent leaves
 SUBSCRIPTS, SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₐₓₑ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ"
 TOKEN = re.compile(
     rf"(?P<slot>\{{\}})|(?P<sub>[{SUBSCRIPTS}]+)|(?P<sup>[{SUPERSCRIPTS}]+)"
     r"|(?P<number>[0-9]+(?:\.[0-9]+)?)|(?P<name>[A-Za-z]+(?: [A-Za-z]{2,})*|[Α-Ωα-ω])"
-    r"|(?P<space> +)|(?P<sign>.)"
+    rf"|(?P<chinese>[{CHINESE}]+)|(?P<space> +)|(?P<sign>.)"
 )
 LATEX_SIGNS = {
     "−": "-", "×": r"\times", "·": r"\cdot", "≤": r"\le", "≥": r"\ge", "≈": r"\approx",
@@ -45,7 +45,7 @@ class Formula:
 
     Each `{}` takes a number, a vector or matrix, another formula, or a user's words, which stay
     words. A slash with no spaces round it makes a stacked fraction of its two neighbours. Scripts
-    are typed as such: log₂, θ₀, x², Xᵀ. Brackets must pair up.
+    are typed as such: log₂, θ₀, x², Xᵀ. Brackets must pair up. A run of Chinese is one name.
     """
 
     def __init__(self, template: str, *values: Any) -> None:
@@ -114,6 +114,8 @@ def _arrange(template: str, values: Iterator[Any]) -> list[Piece]:
         elif kind == "name":
             latex = text if len(text) == 1 else rf"\text{{{text}}}"
             open_groups[-1].append(Piece(text, latex, f"<mi>{text}</mi>"))
+        elif kind == "chinese":
+            open_groups[-1].append(_words(text))
         elif kind == "space":
             open_groups[-1].append(Piece(" ", "", ""))
         else:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlnotes import information as measures
 from mlnotes._checks import rereadable, shares
+from mlnotes._language import later, say
 from mlnotes._text import label, subscript
 from mlnotes.working.formula import Formula
 from mlnotes.working.narrators import narrates
@@ -28,7 +29,7 @@ def _measure(subject: Callable[..., float], title: str) -> Callable[[Words], Wor
             data = tuple(map(rereadable, data))
             options = {name: rereadable(given) for name, given in options.items()}
             measure(*data, **options)  # bad input is refused in the measure's own words
-            return Working([Heading(title), *words(*data, **options)])
+            return Working([Heading(say(title)), *words(*data, **options)])
 
         return words
 
@@ -60,33 +61,33 @@ def weighted_formula(name: Formula, sizes: Sequence[float], values: Sequence[flo
     return Formula("{} = {} = {}", name, _sum(" + ", terms), np.average(values, weights=sizes))
 
 
-@_measure(measures.self_information, "Self-information")
+@_measure(measures.self_information, later("Self-information"))
 def _self_information(probability: float, base: float = 2) -> Steps:
     result = measures.self_information(probability, base)
     yield Formula("I = −{}({}) = {}", _log(base), probability, result)
     yield _unit(base)
 
 
-@_measure(measures.entropy, "Entropy")
+@_measure(measures.entropy, later("Entropy"))
 def _entropy(p: Any, base: float = 2) -> Steps:
     yield from _total(p)
     yield entropy_formula(Formula("H"), list(p), base)
     yield _unit(base)
 
 
-@_measure(measures.cross_entropy, "Cross-entropy")
+@_measure(measures.cross_entropy, later("Cross-entropy"))
 def _cross_entropy(p: Any, q: Any, base: float = 2) -> Steps:
     terms = [Formula("({}) {}({})", a, _log(base), b) for a, b in _possible_pairs(p, q)]
-    yield Text("Weight each outcome's self-information under q by its probability under p.")
+    yield Text(say("Weight each outcome's self-information under q by its probability under p."))
     yield Formula("H(p, q) = −{} = {}", _sum(" − ", terms), measures.cross_entropy(p, q, base))
     yield _unit(base)
 
 
-@_measure(measures.kl_divergence, "KL divergence")
+@_measure(measures.kl_divergence, later("KL divergence"))
 def _kl_divergence(p: Any, q: Any, base: float = 2) -> Steps:
     *cross, unit = _cross_entropy(p, q, base)
     yield from cross
-    yield Text("Subtract the entropy of p.")
+    yield Text(say("Subtract the entropy of p."))
     yield entropy_formula(Formula("H(p)"), list(p), base)
     parts = measures.cross_entropy(p, q, base), measures.entropy(p, base)
     result = measures.kl_divergence(p, q, base)
@@ -95,41 +96,41 @@ def _kl_divergence(p: Any, q: Any, base: float = 2) -> Steps:
     yield unit
 
 
-@_measure(measures.gini, "Gini impurity")
+@_measure(measures.gini, later("Gini impurity"))
 def _gini(p: Any) -> Steps:
     yield from _total(p)
     yield gini_formula(Formula("G"), p)
 
 
-@_measure(measures.misclassification, "Misclassification error")
+@_measure(measures.misclassification, later("Misclassification error"))
 def _misclassification(p: Any) -> Steps:
     yield from _total(p)
-    yield Text("Predicting the majority class is wrong for the examples of every other class.")
+    yield Text(say("Predicting the majority class is wrong for the examples of every other class."))
     yield error_formula(Formula("E"), p)
 
 
-@_measure(measures.label_entropy, "Entropy of the labels")
+@_measure(measures.label_entropy, later("Entropy of the labels"))
 def _label_entropy(y: Any, base: float = 2) -> Steps:
-    yield from _entropy_of_values(y, "label", Formula("H(Y)"), base)
+    yield from _entropy_of_values(y, say("label"), Formula("H(Y)"), base)
     yield _unit(base)
 
 
-@_measure(measures.split_information, "Split information")
+@_measure(measures.split_information, later("Split information"))
 def _split_information(x: Any, base: float = 2) -> Steps:
-    yield from _entropy_of_values(x, "branch", Formula("SI(X)"), base)
+    yield from _entropy_of_values(x, say("branch"), Formula("SI(X)"), base)
     yield _unit(base)
 
 
-@_measure(measures.conditional_entropy, "Conditional entropy")
+@_measure(measures.conditional_entropy, later("Conditional entropy"))
 def _conditional_entropy(x: Any, y: Any, base: float = 2) -> Steps:
     groups = {value: Counter(labels) for value, labels in measures.branches(x, y).items()}
     classes = list(Counter(y))
     sizes = [counts.total() for counts in groups.values()]
     entropies = [measures.entropy(list(counts.values()), base) for counts in groups.values()]
-    yield Text("Count the labels in each branch, and find each branch's entropy.")
+    yield Text(say("Count the labels in each branch, and find each branch's entropy."))
     shown, columns = list(groups.items())[:TERMS_SHOWN], classes[:TERMS_SHOWN]
     yield Grid(
-        ["branch", *columns, "count", "weight"],
+        [say("branch"), *columns, say("count", context="of examples"), say("weight")],
         [
             [label(value), *(counts[c] for c in columns), size, f"{size}/{len(y)}"]
             for (value, counts), size in zip(shown, sizes, strict=False)
@@ -137,21 +138,26 @@ def _conditional_entropy(x: Any, y: Any, base: float = 2) -> Steps:
     )
     if max(len(groups), len(classes)) > TERMS_SHOWN:
         yield Text(
-            f"There are {len(groups)} branches and {len(classes)} labels. At most {TERMS_SHOWN} "
-            "of each are shown; all are counted."
+            say(
+                "There are {branches} branches and {k} labels. At most {shown} of each are shown; "
+                "all are counted.",
+                branches=len(groups),
+                k=len(classes),
+                shown=TERMS_SHOWN,
+            )
         )
     for value, counts in shown:
         present = [counts[c] for c in classes if c in counts]
         yield entropy_formula(Formula("H(Y | {})", label(value)), present, base)
-    yield Text("Weight each branch by its fraction of the examples.")
+    yield Text(say("Weight each branch by its fraction of the examples."))
     yield weighted_formula(Formula("H(Y | X)"), sizes, entropies)
     yield _unit(base)
 
 
-@_measure(measures.information_gain, "Information gain")
+@_measure(measures.information_gain, later("Information gain"))
 def _information_gain(x: Any, y: Any, base: float = 2) -> Steps:
-    yield Text("Start with the labels of all the examples.")
-    yield from _entropy_of_values(y, "label", Formula("H(Y)"), base)
+    yield Text(say("Start with the labels of all the examples."))
+    yield from _entropy_of_values(y, say("label"), Formula("H(Y)"), base)
     *after, unit = _conditional_entropy(x, y, base)
     yield from after
     parts = measures.label_entropy(y, base), measures.conditional_entropy(x, y, base)
@@ -161,15 +167,17 @@ def _information_gain(x: Any, y: Any, base: float = 2) -> Steps:
     yield unit
 
 
-@_measure(measures.gain_ratio, "Gain ratio")
+@_measure(measures.gain_ratio, later("Gain ratio"))
 def _gain_ratio(x: Any, y: Any) -> Steps:
     *gain, _ = _information_gain(x, y)
     yield from gain
-    yield Text("Split information is the entropy of the branch sizes.")
+    yield Text(say("Split information is the entropy of the branch sizes."))
     yield entropy_formula(Formula("SI(X)"), list(Counter(x).values()))
     split = measures.split_information(x)
     if split == 0:
-        yield Text("With one branch the split information is 0, so the ratio is taken to be 0.")
+        yield Text(
+            say("With one branch the split information is 0, so the ratio is taken to be 0.")
+        )
         return
     parts = _tidy(measures.information_gain(x, y)), split, _tidy(measures.gain_ratio(x, y))
     yield Formula("GR(X) = IG(X) / SI(X) = {}/{} = {}", *parts)
@@ -179,15 +187,18 @@ def _entropy_of_values(values: Any, kind: str, name: Formula, base: float) -> St
     counts = Counter(values)
     rows = [[label(value), count, f"{count}/{len(values)}"] for value, count in counts.items()]
     more = [["…", "…", "…"]] if len(rows) > TERMS_SHOWN else []
-    yield Grid([kind, "count", "share"], rows[:TERMS_SHOWN] + more)
+    yield Grid(
+        [kind, say("count", context="of examples"), say("share", context="proportion")],
+        rows[:TERMS_SHOWN] + more,
+    )
     yield entropy_formula(name, list(counts.values()), base)
 
 
 def _total(p: Any) -> Steps:
     if _shown_as_fractions(total := sum(map(float, p))):
-        yield Text(f"The counts add up to {label(total)}.")
+        yield Text(say("The counts add up to {total}.", total=label(total)))
     if min(p) == 0:
-        yield Text("An outcome that never happens adds nothing.")
+        yield Text(say("An outcome that never happens adds nothing."))
 
 
 def _shares(counts: Any, skip_zeros: bool = False) -> list[Formula]:
@@ -224,8 +235,12 @@ def _log(base: float) -> Formula:
 
 
 def _unit(base: float) -> Text:
-    unit = {2: "bits", math.e: "nats", 10: "hartleys"}.get(base, f"units of base {label(base)}")
-    return Text(f"The result is in {unit}.")
+    named = {
+        2: say("The result is in bits."),
+        math.e: say("The result is in nats."),
+        10: say("The result is in hartleys."),
+    }
+    return Text(named.get(base) or say("The result is in units of base {base}.", base=label(base)))
 
 
 def _tidy(result: float) -> float:
@@ -234,4 +249,4 @@ def _tidy(result: float) -> float:
 
 def _rounding_note(first: float, second: float, difference: float) -> Steps:
     if abs(round(first, 4) - round(second, 4) - round(difference, 4)) > 5e-5:
-        yield Text("The last digit differs from the figures shown, which are rounded.")
+        yield Text(say("The last digit differs from the figures shown, which are rounded."))

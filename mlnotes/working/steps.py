@@ -1,14 +1,21 @@
 """The steps that a working is made of. Each can be shown as text, Markdown or HTML."""
 
 import html
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from mlnotes import _text
+from mlnotes._language import say, spoken
 
 LINE_WIDTH = 78
+CHINESE = r"“”\u3001-\u303f\u3400-\u9fff\uff01-\uff60"  # its characters and its punctuation
+# One Chinese character, or a number or Latin word, with the punctuation that must stay beside it.
+UNBREAKABLE = re.compile(
+    rf"\s*[（“‘《(]*(?:[^\s{CHINESE}]+|\S)[，。、：；？！）”’》…—,.:;?!)%]*",
+)
 
 
 class Step(Protocol):
@@ -74,8 +81,14 @@ class Text:
     """A paragraph of plain words."""
 
     words: str
+    language: str = field(default="en", init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "language", spoken())
 
     def to_text(self) -> str:
+        if self.language == "zh":
+            return _filled_by_width(self.words)
         return textwrap.fill(self.words, LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
 
     def to_markdown(self) -> str:
@@ -122,3 +135,18 @@ class Grid:
 
     def to_html(self) -> str:
         return _text.html_table(self.header, self.rows)
+
+
+def named(name: str) -> str:
+    """A user's name for something, as it stands in a sentence. Chinese puts it in quotes."""
+    return say("{name}", context="a user's name in a sentence", name=name)
+
+
+def _filled_by_width(words: str) -> str:
+    """Wrap Chinese, which has no spaces between its words and takes two columns a character."""
+    lines = [""]
+    for piece in UNBREAKABLE.findall(" ".join(words.splitlines())):
+        if lines[-1] and _text.width(lines[-1] + piece) > LINE_WIDTH:
+            lines.append("")
+        lines[-1] += piece if lines[-1] else piece.lstrip()
+    return "\n".join(lines)

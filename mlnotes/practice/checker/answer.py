@@ -6,7 +6,8 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from mlnotes._checks import InputError
+from mlnotes._checks import InputError, in_quotes
+from mlnotes._language import say
 from mlnotes.tables.reading.numbers import ASCII_FORMS, parse_typed
 
 CHARACTERS_ALLOWED = 60
@@ -66,21 +67,30 @@ class Answer:
         return text.rstrip("0").rstrip(".") if is_exact else text
 
 
-def read_number(given: Any, name: str = "Your answer", field: str = "answer") -> Answer:
+def read_number(given: Any, name: str = "", field: str = "answer") -> Answer:
     """Read 0.650, −1,5, 1.2e-3, 37.5% or 3/8. Only text keeps its trailing zeros."""
+    name = name or say("Your answer", context="subject")
     if isinstance(given, bool) or not isinstance(given, str | Real | Decimal):
-        cause = f"must be one number, such as '0.650', but it is {given!r}."
+        cause = say("must be one number, such as '0.650', but it is {given!r}.", given=given)
         raise InputError(cause, subject=name, field=field)
     typed = str(given).strip()
     if not typed:
-        raise InputError("is empty.", "Type a number, such as 0.650.", subject=name, field=field)
-    text = typed.translate(ASCII_FORMS).lower().removesuffix("bits").removesuffix("bit").strip()
+        raise InputError(
+            say("is empty."), say("Type a number, such as 0.650."), subject=name, field=field
+        )
+    # A Chinese keyboard types 。 for a full stop, and so for a decimal point.
+    text = typed.removesuffix("。").replace("。", ".").translate(ASCII_FORMS).lower()
+    text = text.removesuffix("bits").removesuffix("bit").removesuffix("比特").strip()
     number = parse_typed(text, ".")
     if "," in text and (with_comma := parse_typed(text, ",")):
         if number and number.places == 0 and not number.unit and "e" not in text:
             raise InputError(
-                f"{name}, {typed!r}, can be read in two ways.",
-                f"Type {text.replace(',', '.')} or {text.replace(',', '')}.",
+                say("{name}, {typed}, can be read in two ways.", name=name, typed=in_quotes(typed)),
+                say(
+                    "Type {decimal} or {whole}.",
+                    decimal=text.replace(",", "."),
+                    whole=text.replace(",", ""),
+                ),
                 field=field,
             )
         number = with_comma
@@ -89,8 +99,12 @@ def read_number(given: Any, name: str = "Your answer", field: str = "answer") ->
         if math.isfinite(number.value + unit):
             return Answer(typed, float(number.value), unit)
     raise InputError(
-        f"{name}, {typed[:CHARACTERS_ALLOWED]!r}, cannot be read as a number.",
-        "Type one such as 0.650, −1.2, 3/8 or 37.5%.",
+        say(
+            "{name}, {typed}, cannot be read as a number.",
+            name=name,
+            typed=in_quotes(typed[:CHARACTERS_ALLOWED]),
+        ),
+        say("Type one such as 0.650, −1.2, 3/8 or 37.5%."),
         field=field,
     )
 

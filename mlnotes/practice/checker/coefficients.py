@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import Action, InputError, check_choice
+from mlnotes._checks import Action, InputError, check_choice, in_quotes, with_actions
+from mlnotes._language import say
 from mlnotes._text import subscript
 from mlnotes.regression.inputs import training_data
 from mlnotes.tables import Table
@@ -22,20 +23,34 @@ class Model:
         self.names = [name for name in table.names if name != target]
         if not 0 < len(self.names) <= COLUMNS_ALLOWED:
             raise InputError(
-                f"A regression here takes 1 to {COLUMNS_ALLOWED} features besides the target, "
-                f"but there are {len(self.names)}.",
-                "Choose the features of your model.",
+                say(
+                    "A regression here takes 1 to {limit} features besides the target, but there "
+                    "are {count}.",
+                    limit=COLUMNS_ALLOWED,
+                    count=len(self.names),
+                ),
+                say("Choose the features of your model."),
                 field="table",
             )
         self.X, self.y = numbers(table, self.names), numbers(table, [target])[:, 0]
         self.has_intercept, self.target = bool(fit_intercept), target
         self.j = self._subscript(coefficient)
-        self.words = f"the slope of {self.names[self.j - 1]}" if self.j else "the intercept"
+        self.words = (
+            say("the slope of {name}", name=self.names[self.j - 1])
+            if self.j
+            else say("the intercept")
+        )
 
     def key(self) -> Text:
-        slopes = [f"θ{subscript(j)} is the slope of {name}" for j, name in enumerate(self.names, 1)]
-        first = "θ₀ is the intercept" if self.has_intercept else "There is no intercept"
-        return Text(f"{'; '.join([first, *slopes])}. The table has m = {len(self.y)} examples.")
+        slopes = [
+            say("θ{j} is the slope of {name}", j=subscript(j), name=name)
+            for j, name in enumerate(self.names, 1)
+        ]
+        first = say("θ₀ is the intercept" if self.has_intercept else "There is no intercept")
+        meanings = say("; ", context="list").join([first, *slopes])
+        return Text(
+            say("{meanings}. The table has m = {m} examples.", meanings=meanings, m=len(self.y))
+        )
 
     def _subscript(self, coefficient: Any) -> int:
         if coefficient is None and len(self.names) == 1:
@@ -55,10 +70,17 @@ def numbers(table: Table, names: list[str]) -> np.ndarray:
         for row, cell in enumerate([] if table.is_numeric(name) else table[name], 1):
             if not isinstance(cell, bool | None):
                 raise InputError(
-                    f"Column {name!r} holds text or categories ({cell!r} in row {row}), but this "
-                    "check needs numbers.",
-                    Action("Drop the column", "drop", name),
-                    ", or give each category but one a 0/1 column of its own.",
+                    say(
+                        "Column {name} holds text or categories ({cell} in row {row}), but this "
+                        "check needs numbers.",
+                        name=in_quotes(name),
+                        cell=in_quotes(cell),
+                        row=row,
+                    ),
+                    *with_actions(
+                        say("{drop}, or give each category but one a 0/1 column of its own."),
+                        drop=Action(say("Drop the column"), "drop", name),
+                    ),
                     field="X",
                 )
     return training_data(table[names], np.zeros(len(table))).X

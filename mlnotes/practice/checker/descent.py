@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import InputError, check_number
+from mlnotes._language import say
 from mlnotes._text import counted, subscript
 from mlnotes.practice.checker import regression_slips as slips
 from mlnotes.practice.checker.answer import read_number
@@ -25,9 +26,10 @@ class DescentStep:
 
     def __init__(self, model: Model, learning_rate: Any, theta: Any) -> None:
         self.model, self.y = model, model.y
-        self.title = f"One descent step for {model.words}"
-        self.rate = read_number(learning_rate, "The learning rate", "learning_rate").value
-        check_number(self.rate, "The learning rate", above=0, below=LARGEST, field="learning_rate")
+        self.title = say("One descent step for {coefficient}", coefficient=model.words)
+        subject = say("The learning rate")
+        self.rate = read_number(learning_rate, subject, "learning_rate").value
+        check_number(self.rate, subject, above=0, below=LARGEST, field="learning_rate")
         self.first = int(not model.has_intercept)  # the subscript of the first coefficient
         self.X = np.column_stack([np.ones(len(self.y)), model.X])[:, self.first :]
         self.place = model.j - self.first
@@ -50,7 +52,7 @@ class DescentStep:
 
     def facts(self) -> Iterator[Step]:
         yield self.model.key()
-        yield Text("The loss is J = RSS/(2m). Its gradient gⱼ is the mean of (h − y) × xⱼ.")
+        yield Text(say("The loss is J = RSS/(2m). Its gradient gⱼ is the mean of (h − y) × xⱼ."))
         yield Formula("η = {}", self.rate)
         yield Formula("θ = {}", self.theta)
         h = self.X @ self.theta
@@ -99,14 +101,20 @@ class DescentStep:
         several = isinstance(theta, Iterable) and not isinstance(theta, str)
         given = list(theta) if several else [theta]
         if len(given) != count:
-            order = ["the intercept"][self.first :] + self.model.names
+            order = [say("the intercept")][self.first :] + self.model.names
             raise InputError(
-                f"The starting θ needs {counted(count, 'number')} ({', '.join(order)}), "
-                f"but it has {len(given)}.",
+                say(
+                    "The starting θ needs {numbers} ({order}), but it has {given}.",
+                    numbers=counted(count, "number"),
+                    order=say(", ", context="list").join(order),
+                    given=len(given),
+                ),
                 field="theta",
             )
-        start = [read_number(entry, "An entry of the starting θ", "theta").value for entry in given]
+        start = [
+            read_number(entry, say("An entry of the starting θ"), "theta").value for entry in given
+        ]
         check_number(
-            max(map(abs, start)), "The size of the starting θ", below=LARGEST, field="theta"
+            max(map(abs, start)), say("The size of the starting θ"), below=LARGEST, field="theta"
         )
         return np.array(start)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from mlnotes import _text
+from mlnotes._language import say, sentences
 from mlnotes.practice.checker import search
 from mlnotes.practice.checker.answer import Answer
 from mlnotes.practice.checker.pen import Pen, Problem, tidy
@@ -53,13 +54,22 @@ class Diagnosis(Working):
         typed, value = self._answer.text, self._answer.beside(self.value)
         if self.right:
             is_exact = search.same(self._answer.value, self.value)
-            return f"{typed} is right." + ("" if is_exact else f" With more digits it is {value}.")
+            more = "" if is_exact else say("With more digits it is {value}.", value=value)
+            return sentences([say("{typed} is right.", typed=typed), more])
         if not self._readings:
-            return f"The answer is {value}. No common mistake gives {typed}."
+            return say(
+                "The answer is {value}. No common mistake gives {typed}.", value=value, typed=typed
+            )
         best = self._readings[0]
-        how = "You get" if best.method else "The right method gives"
-        doubt = "" if self.confident else " That could be a coincidence."
-        return f"The answer is {value}. {how} {typed} with {_words(best)}.{doubt}"
+        finding = say(
+            "The answer is {value}. You get {typed} with {mistakes}."
+            if best.method
+            else "The answer is {value}. The right method gives {typed} with {mistakes}.",
+            value=value,
+            typed=typed,
+            mistakes=_words(best),
+        )
+        return sentences([finding, "" if self.confident else say("That could be a coincidence.")])
 
     def _findings(self) -> Iterator[Step]:
         answer, readings = self._answer, self._readings
@@ -67,54 +77,82 @@ class Diagnosis(Working):
             yield from self._doubts()
             return
         if answer.is_bare:
-            yield Text(f"{answer.text} is taken to be exact. If you rounded it, type more digits.")
+            yield Text(
+                say(
+                    "{typed} is taken to be exact. If you rounded it, type more digits.",
+                    typed=answer.text,
+                )
+            )
         if not readings:
             if search.is_within_rounding(self._tried, answer):
-                cause = "It is close enough for rounding on the way to be the cause."
+                cause = say("It is close enough for rounding on the way to be the cause.")
             else:
-                cause = "A miscount or an error in the arithmetic is the likeliest cause."
+                cause = say("A miscount or an error in the arithmetic is the likeliest cause.")
             yield Text(
-                f"{cause} Check that the question below is the one that you were set, then "
-                "compare it with your own working line by line."
+                say(
+                    "{cause} Check that the question below is the one that you were set, then "
+                    "compare it with your own working line by line.",
+                    cause=cause,
+                )
             )
             return
-        yield from (Text(slip.words) for slip in readings[0].slips)
+        yield from (Text(say(slip.words)) for slip in readings[0].slips)
         if len(readings) > 1:
             if all(search.same(reading.result, readings[0].result) for reading in readings):
-                why = "On this table they give the same number, so only your working can choose."
+                why = say(
+                    "On this table they give the same number, so only your working can choose."
+                )
             else:
-                why = "More digits may tell them apart."
-            yield Text(f"{len(readings)} explanations fit {answer.text}, likeliest first. {why}")
+                why = say("More digits may tell them apart.")
+            yield Text(
+                say(
+                    "{count} explanations fit {typed}, likeliest first. {why}",
+                    count=len(readings),
+                    typed=answer.text,
+                    why=why,
+                )
+            )
             yield from self._listed(readings)
         if not self.confident:
             yield Text(
-                "This match could be due to chance: at this precision, other nearby numbers have "
-                "an explanation too. Type every digit that you have, and compare the working "
-                "with your own."
+                say(
+                    "This match could be due to chance: at this precision, other nearby numbers "
+                    "have an explanation too. Type every digit that you have, and compare the "
+                    "working with your own."
+                )
             )
 
     def _doubts(self) -> Iterator[Step]:
         if lookalikes := search.lookalikes(self._tried, self._answer):
             yield Text(
-                "With so few digits, these mistakes give the same number. Type more to be sure."
+                say(
+                    "With so few digits, these mistakes give the same number. Type more to be sure."
+                )
             )
             yield from self._listed(lookalikes)
         elif self._answer.is_rough and not search.same(self._answer.value, self.value):
-            yield Text("So few digits are a weak check. Type more to be sure.")
+            yield Text(say("So few digits are a weak check. Type more to be sure."))
 
     def _listed(self, readings: list[Reading]) -> Iterator[Step]:
         for number, reading in enumerate(readings, 1):
-            yield Text(f"({number}) With {_words(reading)}: {self._answer.beside(reading.result)}.")
+            yield Text(
+                say(
+                    "({number}) With {mistakes}: {result}.",
+                    number=number,
+                    mistakes=_words(reading),
+                    result=self._answer.beside(reading.result),
+                )
+            )
 
     def _workings(self) -> Iterator[Step]:
         right = self._worked(())
-        yield Heading("The right working", 2)
+        yield Heading(say("The right working"), 2)
         yield from self._problem.facts()
         yield from right.steps()
         simplest = [r for r in self._readings if len(r.slips) == len(self._readings[0].slips)]
         for place, reading in enumerate(simplest[:WORKINGS_SHOWN]):
-            yield Heading(f"The working with {_words(reading)}", 2)
-            yield from (Text(slip.words) for slip in reading.slips if place)
+            yield Heading(say("The working with {mistakes}", mistakes=_words(reading)), 2)
+            yield from (Text(say(slip.words)) for slip in reading.slips if place)
             if reading.slips != (TRUNCATION,):
                 slipped = self._worked(reading.slips)
                 yield from slipped.steps()
@@ -122,7 +160,13 @@ class Diagnosis(Working):
                 if not search.same(last := [*slipped.figures().values()][-1], reading.result):
                     yield from _last_rounding(reading, last, self._answer)
             if TRUNCATION in reading.slips:
-                yield Text(f"{self._answer.beside(reading.result)} is cut to {self._answer.text}.")
+                yield Text(
+                    say(
+                        "{result} is cut to {typed}.",
+                        result=self._answer.beside(reading.result),
+                        typed=self._answer.text,
+                    )
+                )
 
     def _worked(self, slips: tuple[Slip, ...]) -> Pen:
         with np.errstate(all="ignore"):
@@ -131,9 +175,11 @@ class Diagnosis(Working):
 
 
 def _words(reading: Reading) -> str:
-    names = (s.name + (f" ({s.variant})" if s.variant else "") for s in reading.slips)
-    *others, last = dict.fromkeys(names)
-    return f"{', '.join(others)} and {last}" if others else last
+    *others, last = dict.fromkeys(slip.title() for slip in reading.slips)
+    if not others:
+        return last
+    first = say(", ", context="mistakes").join(others)
+    return say("{first} and {last}", context="mistakes", first=first, last=last)
 
 
 def _last_rounding(reading: Reading, last_line: float, answer: Answer) -> Iterator[Step]:
@@ -141,7 +187,11 @@ def _last_rounding(reading: Reading, last_line: float, answer: Answer) -> Iterat
     for slip in reading.slips:
         if slip.step == "rounding" and search.same(slip.setting(last_line), reading.result):
             yield Text(
-                f"{answer.beside(last_line)} is shortened to {answer.beside(reading.result)}."
+                say(
+                    "{before} is shortened to {after}.",
+                    before=answer.beside(last_line),
+                    after=answer.beside(reading.result),
+                )
             )
 
 
@@ -151,4 +201,6 @@ def _parting(right: dict[str, float], slipped: dict[str, float]) -> Iterator[Ste
         name for name, value in slipped.items() if written.get(name) != _text.number(tidy(value))
     ]
     if odd and len(slipped) > 1:
-        yield Text(f"The first line that differs from the right working is {odd[0]}.")
+        yield Text(
+            say("The first line that differs from the right working is {line}.", line=odd[0])
+        )

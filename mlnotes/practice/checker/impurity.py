@@ -6,6 +6,7 @@ import numpy as np
 
 from mlnotes import information
 from mlnotes._checks import InputError
+from mlnotes._language import later, say
 from mlnotes.practice.checker import slips
 from mlnotes.practice.checker.measures import entropies, ginis
 from mlnotes.practice.checker.pen import SHOWN, Pen, listed, signed
@@ -37,13 +38,17 @@ ENTROPY_SLIPS = [
 class Impurity:
     """What the five share: the class counts, and their impurity before and after the split."""
 
-    name, letter = "entropy", "H"
+    name, letter = later("entropy", context="quantity"), "H"
     places: tuple[int, ...] = (4, 3, 2)
     running = staticmethod(running_entropy)
 
     def __init__(self, question: Question) -> None:
         self.question, self.split = question, question.split
-        self.title = f"The {self.name} of {question.words}"
+        self.title = say(
+            "The {quantity} of {question}",
+            quantity=say(self.name, context="quantity"),
+            question=question.words,
+        )
         everyone = Split.by_value(question.table, question.target)
         self.classes = Split(everyone.names, everyone.branch[question.known])
         self.x, self.y = self.split.branch, self.classes.branch
@@ -66,12 +71,12 @@ class Impurity:
         if len(counts) > 1:
             rows.append(
                 [
-                    "all known" if self.missing.any() else "all examples",
+                    say("all known" if self.missing.any() else "all examples"),
                     *self.totals[:SHOWN],
                     len(self.y),
                 ]
             )
-        yield Grid(["counts", *self.classes.names[:SHOWN], "total"], rows)
+        yield Grid([say("counts"), *self.classes.names[:SHOWN], say("total")], rows)
         yield from left_out(max(counts.shape))
 
     def before(self, pen: Pen) -> float:
@@ -80,7 +85,10 @@ class Impurity:
         if pen.makes(slips.MISSING_AS_VALUE):
             counts = counts + self.missing
         if pen.makes(slips.SUMMED_CELLS):
-            names = [f"H(cell {number})" for number, _ in enumerate(self.cells[:SHOWN], 1)]
+            names = [
+                say("H(cell {number})", number=number)
+                for number, _ in enumerate(self.cells[:SHOWN], 1)
+            ]
             parts = pen.carry(self.measure(pen, names, self.cells))
             return pen.write(
                 name, parts.sum(), lambda: listed(" + ", lambda v: signed(parts[v]), len(parts))
@@ -104,7 +112,7 @@ class Impurity:
         """The name of each branch that this pen makes, and its class counts."""
         split = pen.setting("split", self.split)
         if pen.makes(slips.MISSING_AS_VALUE):
-            return [*split.names, "missing"], np.vstack([self.counts[split], self.missing])
+            return [*split.names, say("missing")], np.vstack([self.counts[split], self.missing])
         return split.names, self.counts[split]
 
     def measure(self, pen: Pen, names: list[str], counts: np.ndarray, total: int = 0) -> np.ndarray:
@@ -124,7 +132,7 @@ class Entropy(Impurity):
 
 
 class ConditionalEntropy(Impurity):
-    name = "conditional entropy"
+    name = later("conditional entropy", context="quantity")
 
     def own_slips(self) -> list[Slip]:
         return [*ENTROPY_SLIPS, slips.DECREASE, slips.SWAPPED_COLUMNS]
@@ -139,7 +147,7 @@ class ConditionalEntropy(Impurity):
 
 
 class Gain(Impurity):
-    name = "information gain"
+    name = later("information gain", context="quantity")
 
     def own_slips(self) -> list[Slip]:
         scale = [slips.NOT_SCALED] if self.missing.any() else []
@@ -157,7 +165,7 @@ class Gain(Impurity):
             or pen.makes(slips.MISSING_AS_VALUE)
         ):
             return self.difference(pen, "IG(X)")
-        gain = pen.carry(self.difference(pen, "IG(known)"), TOTAL)
+        gain = pen.carry(self.difference(pen, say("IG(known)")), TOTAL)
         known, m = len(self.y), len(self.question.table)
         pen.write("ρ", known / m, lambda: Formula("{}/{}", known, m))
         return pen.write(
@@ -178,7 +186,7 @@ class Gain(Impurity):
 
 
 class GainRatio(Gain):
-    name = "gain ratio"
+    name = later("gain ratio", context="quantity")
 
     def own_slips(self) -> list[Slip]:
         denominators = [slips.OVER_TARGET, slips.OVER_CONDITIONAL, slips.OVER_EQUAL_BRANCHES]
@@ -198,7 +206,7 @@ class GainRatio(Gain):
             return gain
         top, bottom = pen.carry(gain, TOTAL), pen.carry(self.denominator(pen))
         if len(self.split.names) == 1 and not self.missing.any():
-            return pen.write("GR(X)", 0, lambda: Formula("{}", "0/0, which is taken to be 0"))
+            return pen.write("GR(X)", 0, lambda: Formula("{}", say("0/0, which is taken to be 0")))
         if pen.makes(slips.UPSIDE_DOWN):
             top, bottom = bottom, top
         ratio = top / bottom if abs(bottom) > 1e-12 else np.nan
@@ -221,7 +229,7 @@ class GainRatio(Gain):
 class Gini(Impurity):
     """The Gini impurity of the target, or the weighted impurity that a split leaves."""
 
-    name, letter = "Gini impurity", "G"
+    name, letter = later("Gini impurity", context="quantity"), "G"
     running = staticmethod(running_gini)
 
     def own_slips(self) -> list[Slip]:
@@ -235,7 +243,7 @@ class Gini(Impurity):
 
     def work(self, pen: Pen) -> float:
         if pen.makes(slips.DECREASE):
-            return subtract(pen, "decrease", self.before(pen), self.after(pen))
+            return subtract(pen, say("decrease"), self.before(pen), self.after(pen))
         return self.before(pen) if self.question.column is None else self.after(pen)
 
 
@@ -249,9 +257,13 @@ def _crosstab(branch: np.ndarray, classes: Split) -> np.ndarray:
     shape = int(branch.max()) + 1, len(classes.names)
     if shape[0] * shape[1] > COUNTS_ALLOWED:
         raise InputError(
-            f"{shape[0]:,} branches and {shape[1]:,} classes make more than {COUNTS_ALLOWED:,} "
-            "counts.",
-            "Check that the target holds classes, and that the feature is not an ID.",
+            say(
+                "{branches:,} branches and {classes:,} classes make more than {limit:,} counts.",
+                branches=shape[0],
+                classes=shape[1],
+                limit=COUNTS_ALLOWED,
+            ),
+            say("Check that the target holds classes, and that the feature is not an ID."),
         )
     counts = np.zeros(shape)
     np.add.at(counts, (branch, classes.branch), 1)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from typing import Any
 
 from mlnotes._checks import InputError
+from mlnotes._language import later, say, speaking, spoken
 from mlnotes._text import label
 from mlnotes.datasets import load
 from mlnotes.practice.checker.answer import read_number
@@ -16,20 +17,25 @@ from mlnotes.practice.wording import reworded
 from mlnotes.practice.workbench.form import FIRST_TABLE, table_step
 from mlnotes.practice.workbench.table import Source
 from mlnotes.tables import Table
+from mlnotes.tables.reading.numbers import ASCII_FORMS
 
 WORDS = {
-    "entropy": "Entropy",
-    "conditional entropy": "Conditional entropy",
-    "gain": "Information gain",
-    "gain ratio": "Gain ratio",
-    "gini": "Gini impurity",
-    "split variance": "Split variance",
-    "descent step": "A descent step",
-    "ridge": "A ridge coefficient",
-    "lasso": "A lasso coefficient",
+    "entropy": later("Entropy"),
+    "conditional entropy": later("Conditional entropy"),
+    "gain": later("Information gain"),
+    "gain ratio": later("Gain ratio"),
+    "gini": later("Gini impurity"),
+    "split variance": later("Split variance"),
+    "descent step": later("A descent step"),
+    "ridge": later("A ridge coefficient"),
+    "lasso": later("A lasso coefficient"),
 }
 FIELDS = {"answer", "target"}.union(*(takes for _, takes, _ in QUANTITIES.values()))
-SUBJECTS = {"column": "The feature", "coefficient": "The coefficient", "target": "The target"}
+SUBJECTS = {
+    "column": later("The feature"),
+    "coefficient": later("The coefficient"),
+    "target": later("The target"),
+}
 
 
 def check(source: dict[str, Any], quantity: str, typed: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +50,8 @@ def check(source: dict[str, Any], quantity: str, typed: dict[str, Any]) -> dict[
             found = Diagnosis(problem, read_number(typed["answer"]))
     except ValueError as error:
         field = error.field if isinstance(error, InputError) and error.field in FIELDS else None
-        return {"error": reworded(error, SUBJECTS), "field": field}
+        subjects = {name: say(words) for name, words in SUBJECTS.items()}
+        return {"error": reworded(error, subjects), "field": field}
     cautions = [*given.cautions(), *(str(warning.message) for warning in caught or [])]
     return {"html": found.to_html(), "right": found.right, "cautions": cautions}
 
@@ -60,35 +67,53 @@ def _options(table: Table, quantity: str, typed: dict[str, Any]) -> dict[str, An
     options = {name: value for name, value in options.items() if value != "" or name == needs}
     if options.get("column") == "":
         if table.names == [target]:
-            raise InputError("The table has no feature to split on.", "Add one.", field="column")
+            raise InputError(
+                say("The table has no feature to split on."), say("Add one."), field="column"
+            )
         options["column"] = table.drop(target).names[0]
     if "coefficient" in takes:
         options.setdefault("coefficient", 1)
     if "theta" in options:
-        # A comma between two digits is a decimal mark, unless nothing else separates the numbers.
-        entries = options["theta"].strip("[]() ")
-        options["theta"] = re.split(r"[,;]?\s+|;" if re.search(r"[;\s]", entries) else ",", entries)
+        options["theta"] = _entries(options["theta"])
     if "group" in options and options.get("column") in table:
-        is_one = options["group"] in map(label, table[options["column"]])
-        options["group"] = (
-            options["group"] if is_one else re.split(r"\s*[,，]\s*", options["group"])
-        )
+        options["group"] = _group(options["group"], set(map(label, table[options["column"]])))
     return options | {"target": target}
 
 
-def form() -> str:
+def _entries(typed: str) -> list[str]:
+    """A comma between two digits is a decimal mark, unless nothing else separates the numbers."""
+    text = typed.translate(ASCII_FORMS).replace("、", ";").strip("[]()【】 ")
+    return re.split(r"\s*;\s*|,?\s+" if re.search(r"[;\s]", text) else ",", text)
+
+
+def _group(
+    typed: str, values: set[str], marks: tuple[str, ...] = ("[,，]", "[、;；]")
+) -> list[str]:
+    """The categories in a list. A category may itself hold one of the marks that separate them."""
+    if typed in values:
+        return [typed]
+    if not marks:
+        return [plain if (plain := typed.translate(ASCII_FORMS)) in values else typed]
+    parts = re.split(marks[0], typed)
+    return [name for part in parts for name in _group(part.strip(), values, marks[1:])]
+
+
+def form(language: str | None = None) -> str:
     """The page's form. It starts with the workbench's own step for entering a table."""
     used_by, needed_by = defaultdict(list), defaultdict(list)
     for quantity, (_, takes, needs) in QUANTITIES.items():
         needed_by[needs].append(quantity)
         for option in takes:
             used_by[option].append(quantity)
-    return render(
-        "checker.html",
-        quantities=WORDS,
-        first_quantity="gain",
-        used_by=used_by,
-        needed_by=needed_by,
-        names=load(FIRST_TABLE).names,
-        **table_step(),
-    )
+    with speaking(language):
+        is_chinese = spoken() == "zh"
+        first = load("play", language="zh") if is_chinese else load(FIRST_TABLE)
+        return render(
+            "checker.html",
+            quantities={name: say(words) for name, words in WORDS.items()},
+            first_quantity="gain",
+            used_by=used_by,
+            needed_by=needed_by,
+            names=first.names,
+            **table_step("play.zh" if is_chinese else FIRST_TABLE),
+        )

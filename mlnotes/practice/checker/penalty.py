@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes._language import later, say
 from mlnotes._text import subscript
 from mlnotes.practice.checker import regression_slips as slips
 from mlnotes.practice.checker.answer import read_number
@@ -27,7 +28,7 @@ RIDGE, LASSO = "RSS + α Σθ²", "RSS/(2m) + α Σ|θ|"
 # Each objective, with what its λ is worth in the package's: a factor, and a power of m.
 CONVENTIONS = {
     RIDGE: [
-        ("RSS/m + λ Σθ², or half of that", "mλ", 1, 1),
+        (later("RSS/m + λ Σθ², or half of that"), "mλ", 1, 1),
         ("RSS/(2m) + λ Σθ²", "2mλ", 2, 1),
         ("RSS/2 + λ Σθ²", "2λ", 2, 0),
         ("RSS + (λ/2) Σθ²", "λ/2", 0.5, 0),
@@ -45,31 +46,41 @@ class Penalised:
     """What ridge and the lasso share."""
 
     places: tuple[int, ...] = (4, 3, 2)
-    name: str
+    heading: str
     objective: str
     estimator: type[Ridge] | type[Lasso]
 
     def __init__(self, model: Model, alpha: Any) -> None:
         self.model, self.m = model, len(model.y)
-        self.title = f"{self.name}: {model.words}"
-        self.alpha = read_number(alpha, "The penalty α", "alpha").value
-        check_number(self.alpha, "The penalty α", at_least=0, below=1e100, field="alpha")
+        self.title = say(self.heading, coefficient=model.words)
+        self.alpha = read_number(alpha, say("The penalty α"), "alpha").value
+        check_number(self.alpha, say("The penalty α"), at_least=0, below=1e100, field="alpha")
         self.slips = [*self.conventions(), slips.NO_PENALTY]
         if model.has_intercept:
             self.slips += [slips.PENALISED_INTERCEPT, slips.NO_INTERCEPT]
         else:
             self.slips += [slips.AN_INTERCEPT]
-        self.slips += slips.STANDARDISED if np.ptp(model.X, axis=0).all() else []
+        self.slips += slips.standardised() if np.ptp(model.X, axis=0).all() else []
         self.slips += [slips.NOT_RESCALED] if self.estimator is Lasso else []
 
     def conventions(self) -> Iterator[Slip]:
         for objective, worth, factor, power in CONVENTIONS[self.objective]:
-            words = (
-                f"This minimises {objective}. If that is your course's objective, you are right. "
-                f"The one here is {self.objective}, and the two agree when α = {worth}."
+            words = say(
+                "This minimises {theirs}. If that is your course's objective, you are right. The "
+                "one here is {ours}, and the two agree when α = {worth}.",
+                theirs=say(objective),
+                ours=self.objective,
+                worth=worth,
             )
             alpha = self.alpha * factor * float(self.m) ** power
-            yield Slip("another λ convention", "penalty", words, alpha, f"α = {worth}", COMMON)
+            yield Slip(
+                later("another λ convention", context="mistake"),
+                "penalty",
+                words,
+                alpha,
+                f"α = {worth}",
+                COMMON,
+            )
 
     def right(self) -> float:
         model = self.model
@@ -81,19 +92,30 @@ class Penalised:
         model = self.model
         yield model.key()
         yield Formula("α = {}", self.alpha)
-        centred = ", after each feature's mean is taken away" if model.has_intercept else ""
         yield Text(
-            f"The objective is {self.objective}, summed over the slopes. Sⱼ is the sum of the "
-            f"squares of feature j, and Pⱼ the sum of its products with the target{centred}."
+            say(
+                "The objective is {objective}, summed over the slopes. Sⱼ is the sum of the "
+                "squares of feature j, and Pⱼ the sum of its products with the target, after "
+                "each feature's mean is taken away."
+                if model.has_intercept
+                else "The objective is {objective}, summed over the slopes. Sⱼ is the sum of the "
+                "squares of feature j, and Pⱼ the sum of its products with the target.",
+                objective=self.objective,
+            )
         )
         if len(model.names) > 1:
             yield Text(
-                "The slopes are solved for together. Each line then checks one of them, with the "
-                "other slopes' parts taken out of its Pⱼ."
+                say(
+                    "The slopes are solved for together. Each line then checks one of them, with "
+                    "the other slopes' parts taken out of its Pⱼ."
+                )
             )
         if model.has_intercept:
             means = [*model.X.mean(axis=0), model.y.mean()]
-            yield Grid(["variable", "mean"], zip([*model.names, model.target], means, strict=True))
+            yield Grid(
+                [say("variable"), say("mean")],
+                zip([*model.names, model.target], means, strict=True),
+            )
 
     def work(self, pen: Pen) -> float:
         X, y, j = self.model.X, self.model.y, self.model.j
@@ -111,7 +133,7 @@ class Penalised:
             return theta[j]
         slope, spread = pen.carry(theta[j]), pen.carry(spreads[j - 1])
         return pen.write(
-            "in raw units", np.divide(slope, spread), lambda: Formula("{}/{}", slope, spread)
+            say("in raw units"), np.divide(slope, spread), lambda: Formula("{}/{}", slope, spread)
         )
 
     def centred(self, pen: Pen, X: np.ndarray, y: np.ndarray) -> list[float]:
@@ -148,7 +170,7 @@ class Penalised:
         )
         if squares == 0:
             return pen.write(
-                f"θ{mark}", 0, lambda: Formula("{}", "the slope of a constant feature")
+                f"θ{mark}", 0, lambda: Formula("{}", say("the slope of a constant feature"))
             )
         return self.shrink(pen, f"θ{mark}", product, squares)
 
@@ -157,7 +179,7 @@ class Penalised:
 
 
 class RidgeCoefficient(Penalised):
-    name, objective, estimator = "Ridge", RIDGE, Ridge
+    heading, objective, estimator = later("Ridge: {coefficient}"), RIDGE, Ridge
 
     def shrink(self, pen: Pen, name: str, product: float, squares: float) -> float:
         p, s, alpha = pen.carry(product), pen.carry(squares), pen.setting("penalty", self.alpha)
@@ -167,11 +189,11 @@ class RidgeCoefficient(Penalised):
 
 
 class LassoCoefficient(Penalised):
-    name, objective, estimator = "Lasso", LASSO, Lasso
+    heading, objective, estimator = later("Lasso: {coefficient}"), LASSO, Lasso
 
     def facts(self) -> Iterator[Step]:
         yield from super().facts()
-        yield Text("soft(z, α) moves z towards 0 by α, and stops at 0.")
+        yield Text(say("soft(z, α) moves z towards 0 by α, and stops at 0."))
 
     def shrink(self, pen: Pen, name: str, product: float, squares: float) -> float:
         m, alpha = self.m, pen.setting("penalty", self.alpha)

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from mlnotes._checks import InputError, check_choice
+from mlnotes._checks import InputError, check_choice, in_quotes
+from mlnotes._language import say, speaking
 from mlnotes.practice.checker.answer import read_number
 from mlnotes.practice.checker.coefficients import Model
 from mlnotes.practice.checker.descent import DescentStep
@@ -48,6 +49,7 @@ def diagnose(
     learning_rate: float | None = None,
     theta: Any = None,
     alpha: float | None = None,
+    language: str | None = None,
 ) -> Diagnosis:
     """Say whether an answer is right, and if it is not, which mistakes lead to it.
 
@@ -71,6 +73,8 @@ def diagnose(
         learning_rate: η, for a descent step.
         theta: Where that step starts, with the intercept first. By default all zeros.
         alpha: The penalty, as `Ridge` and `Lasso` define it.
+        language: "en", the default, or "zh" for a diagnosis and error messages in Chinese. The
+            names in `slips`, like those of the quantities, are English in both.
 
     Returns:
         The verdict, every explanation that fits, and the right and the mistaken working.
@@ -84,15 +88,20 @@ def diagnose(
     options |= {"coefficient": coefficient, "fit_intercept": fit_intercept}
     options |= {"learning_rate": learning_rate, "theta": theta, "alpha": alpha}
     given = {name: option for name, option in options.items() if option is not None}
-    table, notes = Table(table), []
-    if _starts_with_row_numbers(table) and (first := table.names[0]) not in (
-        target,
-        column,
-        coefficient,
-    ):
-        table = table.drop(first)
-        notes.append(Text(f"Column {first!r} numbers the rows, so it is left out."))
-    return Diagnosis(pose(table, quantity, target, given), read_number(answer), notes)
+    with speaking(language):
+        table, notes = Table(table), []
+        if _starts_with_row_numbers(table) and (first := table.names[0]) not in (
+            target,
+            column,
+            coefficient,
+        ):
+            table = table.drop(first)
+            notes.append(
+                Text(
+                    say("Column {name} numbers the rows, so it is left out.", name=in_quotes(first))
+                )
+            )
+        return Diagnosis(pose(table, quantity, target, given), read_number(answer), notes)
 
 
 def _starts_with_row_numbers(table: Table) -> bool:
@@ -110,15 +119,25 @@ def pose(table: Table, quantity: str, target: str | None, options: dict[str, Any
     check_choice(name, "quantity", list(QUANTITIES))
     kind, takes, needs = QUANTITIES[name]
     if spare := [option for option in options if option not in takes]:
-        offered = ", ".join(["target", *takes])
+        offered = say(", ", context="list").join(["target", *takes])
         raise InputError(
-            f"{name!r} takes no {spare[0]}.", f"Its options are: {offered}.", field=spare[0]
+            say("{name!r} takes no {option}.", name=name, option=spare[0]),
+            say("Its options are: {offered}.", offered=offered),
+            field=spare[0],
         )
     if needs and needs not in options:
-        raise InputError(f"{name!r} needs {needs}=.", "Pass the one in your question.", field=needs)
+        raise InputError(
+            say("{name!r} needs {needs}=.", name=name, needs=needs),
+            say("Pass the one in your question."),
+            field=needs,
+        )
     if not 0 < len(table) <= ROWS_ALLOWED:
         raise InputError(
-            f"The table has {len(table):,} rows. The checker takes from 1 to {ROWS_ALLOWED:,}.",
+            say(
+                "The table has {rows:,} rows. The checker takes from 1 to {limit:,}.",
+                rows=len(table),
+                limit=ROWS_ALLOWED,
+            ),
             field="table",
         )
     target = table.names[-1] if target is None else target

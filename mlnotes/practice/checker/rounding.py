@@ -6,21 +6,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlnotes._language import later, say, sentences
 from mlnotes._text import counted
 from mlnotes.practice.checker.slips import COMMON, FINE_DETAIL, RARE, TRUNCATION, Slip
 
 # The stages at which a figure can be rounded, in the order of the working.
 STAGES = SHARES, MEANS, LOGS, TERMS, LINES, WEIGHTS, PRODUCTS, TOTAL, RESULT = (
-    "the proportions",
-    "the means",
-    "the logarithms",
-    "the terms of each sum",
-    "the figures carried from line to line",
-    "the branches' weights",
-    "the weighted terms",
-    "the weighted average",
-    "the result",
+    later("the proportions", context="stage"),
+    later("the means", context="stage"),
+    later("the logarithms", context="stage"),
+    later("the terms of each sum", context="stage"),
+    later("the figures carried from line to line", context="stage"),
+    later("the branches' weights", context="stage"),
+    later("the weighted terms", context="stage"),
+    later("the weighted average", context="stage"),
+    later("the result", context="stage"),
 )
+RULES = {
+    "half up": later("Rounding {what} to {decimals} changes the last digits."),
+    "half even": later(
+        "Rounding {what} to {decimals}, with halves rounded as Python does, changes the last "
+        "digits."
+    ),
+    "cut": later("Cutting {what} to {decimals} changes the last digits."),
+}
 
 
 class Rounding(NamedTuple):
@@ -39,18 +48,13 @@ class Rounding(NamedTuple):
         return np.sign(figures) * kept / scale
 
     def slip(self, rarity: int) -> Slip:
-        *others, last = (stage for stage in STAGES if stage in self.stages)
-        what = f"{', '.join(others)} and {last}" if others else last
-        how = "Cutting" if self.rule == "cut" else "Rounding"
-        halves = ", with halves rounded as Python does," if self.rule == "half even" else ""
-        return Slip(
-            TRUNCATION.name if self.rule == "cut" else "early rounding",
-            "rounding",
-            f"{how} {what} to {counted(self.places, 'decimal')}{halves} changes the last digits. "
-            "Keep two spare digits until the end.",
-            self,
-            rarity=rarity,
-        )
+        *others, last = (say(stage, context="stage") for stage in STAGES if stage in self.stages)
+        first = say(", ", context="list").join(others)
+        what = say("{first} and {last}", context="stage", first=first, last=last) if first else last
+        change = say(RULES[self.rule], what=what, decimals=counted(self.places, "decimal"))
+        name = TRUNCATION.name if self.rule == "cut" else later("early rounding", context="mistake")
+        words = sentences([change, say("Keep two spare digits until the end.")])
+        return Slip(name, "rounding", words, self, rarity=rarity)
 
 
 def early_rounding(stages: Collection[str], places: Sequence[int]) -> Iterator[Slip]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from mlnotes._language import later, say
+
 # How rare a mistake is. The rarer, the better the evidence that is needed to name it.
 COMMON, OCCASIONAL, FINE_DETAIL, RARE = 1, 2, 3, 4
 
@@ -12,9 +14,9 @@ class Slip:
     """One departure from the right method.
 
     Attributes:
-        name: What it is called. Variants of one mistake share a name.
+        name: What it is called, always in English. Variants of one mistake share a name.
         step: The step at which it is made. Two mistakes at one step exclude each other.
-        words: What was done, and what to do.
+        words: What was done, and what to do. A constant's are translated when they are shown.
         setting: What the calculation uses at that step in place of the right thing.
         variant: A few words that tell it from other mistakes of its name.
         rarity: From `COMMON` to `RARE`.
@@ -27,220 +29,292 @@ class Slip:
     variant: str = ""
     rarity: int = OCCASIONAL
 
+    def title(self) -> str:
+        """Its name and its variant, in the present language."""
+        name = say(self.name, context="mistake")
+        if not self.variant:
+            return name
+        return say("{name} ({variant})", name=name, variant=self.variant)
+
 
 TRUNCATION = Slip(
-    "truncation",
+    later("truncation", context="mistake"),
     "last digit",
-    "The last digits were cut off. Round to the nearest instead.",
+    later("The last digits were cut off. Round to the nearest instead."),
     rarity=COMMON,
 )
 
 NATURAL_LOG = Slip(
-    "natural logarithms",
+    later("natural logarithms", context="mistake"),
     "log",
-    "The logarithms are natural ones (ln, or log in Python), which gives nats. "
-    "For bits, divide by ln 2 = 0.6931.",
+    later(
+        "The logarithms are natural ones (ln, or log in Python), which gives nats. For bits, "
+        "divide by ln 2 = 0.6931."
+    ),
     "ln",
     rarity=COMMON,
 )
 COMMON_LOG = Slip(
-    "base-10 logarithms",
+    later("base-10 logarithms", context="mistake"),
     "log",
-    "The logarithms are to base 10, which is what a calculator's log key gives. "
-    "For bits, divide by log₁₀ 2 = 0.3010.",
+    later(
+        "The logarithms are to base 10, which is what a calculator's log key gives. For bits, "
+        "divide by log₁₀ 2 = 0.3010."
+    ),
     "log₁₀",
     rarity=COMMON,
 )
 LOST_MINUS = Slip(
-    "a lost minus sign",
+    later("a lost minus sign", context="mistake"),
     "sign",
-    "The minus in front of the sum is missing. The logarithm of a proportion is negative, "
-    "and an entropy never is.",
+    later(
+        "The minus in front of the sum is missing. The logarithm of a proportion is negative, and "
+        "an entropy never is."
+    ),
     rarity=COMMON,
 )
 BARE_LOGS = Slip(
-    "logarithms without their shares",
+    later("logarithms without their shares", context="mistake"),
     "measure",
-    "The values of −log p were added up. Entropy is their average: weight each by its p.",
+    later("The values of −log p were added up. Entropy is their average: weight each by its p."),
 )
 SUMMED_CELLS = Slip(
-    "entropy summed over cells",
+    later("entropy summed over cells", context="mistake"),
     "parent",
-    "The examples were grouped by all the other features, and the groups' entropies added up. "
-    "H(Y) comes from the counts of the target alone.",
+    later(
+        "The examples were grouped by all the other features, and the groups' entropies added up. "
+        "H(Y) comes from the counts of the target alone."
+    ),
 )
 EVEN_PARENT = Slip(
-    "equal classes assumed",
+    later("equal classes assumed", context="mistake"),
     "parent",
-    "H(Y) was taken as if the classes were equally common. Use their real counts.",
+    later("H(Y) was taken as if the classes were equally common. Use their real counts."),
 )
 GINI_FOR_ENTROPY = Slip(
-    "Gini in place of entropy", "measure", "This uses Gini impurity, 1 − Σ p², and not entropy."
+    later("Gini in place of entropy", context="mistake"),
+    "measure",
+    later("This uses Gini impurity, 1 − Σ p², and not entropy."),
 )
 ENTROPY_FOR_GINI = Slip(
-    "entropy in place of Gini", "measure", "This uses entropy, and not Gini impurity, 1 − Σ p²."
+    later("entropy in place of Gini", context="mistake"),
+    "measure",
+    later("This uses entropy, and not Gini impurity, 1 − Σ p²."),
 )
 PURITY = Slip(
-    "squares not taken from 1",
+    later("squares not taken from 1", context="mistake"),
     "measure",
-    "Σ p² is the chance that two draws agree. Gini impurity is 1 minus that.",
+    later("Σ p² is the chance that two draws agree. Gini impurity is 1 minus that."),
     rarity=COMMON,
 )
 HALF_GINI = Slip(
-    "half the Gini",
+    later("half the Gini", context="mistake"),
     "measure",
-    "With two classes Gini impurity is 2p(1 − p), and the 2 is missing.",
+    later("With two classes Gini impurity is 2p(1 − p), and the 2 is missing."),
 )
 ERROR_RATE = Slip(
-    "misclassification error in place of Gini",
+    later("misclassification error in place of Gini", context="mistake"),
     "measure",
-    "This is 1 minus the largest proportion. Gini impurity is 1 − Σ p².",
+    later("This is 1 minus the largest proportion. Gini impurity is 1 − Σ p²."),
 )
 
 UNWEIGHTED = Slip(
-    "unweighted branches",
+    later("unweighted branches", context="mistake"),
     "weights",
-    "The branches were added up without weights. "
-    "Multiply each by its proportion of the examples first.",
+    later(
+        "The branches were added up without weights. Multiply each by its proportion of the "
+        "examples first."
+    ),
     rarity=COMMON,
 )
 AVERAGED = Slip(
-    "a plain average of the branches",
+    later("a plain average of the branches", context="mistake"),
     "weights",
-    "The sum was divided by the number of branches, so a small branch counts as much as a large "
-    "one. Weight each by its proportion of the examples.",
+    later(
+        "The sum was divided by the number of branches, so a small branch counts as much as a "
+        "large one. Weight each by its proportion of the examples."
+    ),
     rarity=COMMON,
 )
 SWAPPED_WEIGHTS = Slip(
-    "swapped weights", "weights", "Each branch was given the other's proportion of the examples."
+    later("swapped weights", context="mistake"),
+    "weights",
+    later("Each branch was given the other's proportion of the examples."),
 )
 TABLE_DENOMINATOR = Slip(
-    "the wrong denominator in a branch",
+    later("the wrong denominator in a branch", context="mistake"),
     "shares",
-    "The counts in a branch were divided by all the examples of the table. "
-    "Divide by the examples of that branch, so that its proportions add up to 1.",
+    later(
+        "The counts in a branch were divided by all the examples of the table. Divide by the "
+        "examples of that branch, so that its proportions add up to 1."
+    ),
 )
 SWAPPED_COLUMNS = Slip(
-    "the columns swapped",
+    later("the columns swapped", context="mistake"),
     "split",
-    "This is H(X | Y). Make the branches from the feature, and count the target inside each.",
+    later(
+        "This is H(X | Y). Make the branches from the feature, and count the target inside each."
+    ),
 )
 NOT_SCALED = Slip(
-    "the known examples' share left out",
+    later("the known examples' share left out", context="mistake"),
     "missing",
-    "This is the gain on the examples whose value is known. Multiply it by their share, ρ.",
+    later("This is the gain on the examples whose value is known. Multiply it by their share, ρ."),
     rarity=COMMON,
 )
 MISSING_AS_VALUE = Slip(
-    "a branch for the missing values",
+    later("a branch for the missing values", context="mistake"),
     "missing",
-    "Missing was treated as one more value. Work with the examples whose value is known.",
+    later("Missing was treated as one more value. Work with the examples whose value is known."),
 )
 KNOWN_DENOMINATOR = Slip(
-    "split information from the known examples only",
+    later("split information from the known examples only", context="mistake"),
     "missing",
-    "The denominator leaves out the examples with no value. If that is your course's rule, you "
-    "are right. Here they count as one more branch, as in C4.5.",
+    later(
+        "The denominator leaves out the examples with no value. If that is your course's rule, you "
+        "are right. Here they count as one more branch, as in C4.5."
+    ),
     rarity=COMMON,
 )
 
 DECREASE = Slip(
-    "the decrease in place of what is left",
+    later("the decrease in place of what is left", context="mistake"),
     "result",
-    "This is how much the split removes. The question asks how much is left after it.",
+    later("This is how much the split removes. The question asks how much is left after it."),
     rarity=COMMON,
 )
 NOT_SUBTRACTED = Slip(
-    "the subtraction left out",
+    later("the subtraction left out", context="mistake"),
     "result",
-    "This stops at the conditional entropy. Take it away from H(Y) to get the gain.",
+    later("This stops at the conditional entropy. Take it away from H(Y) to get the gain."),
     rarity=COMMON,
 )
 BACKWARDS = Slip(
-    "the subtraction backwards",
+    later("the subtraction backwards", context="mistake"),
     "result",
-    "H(Y) was taken from H(Y | X). The gain is H(Y) − H(Y | X), and is never negative.",
+    later("H(Y) was taken from H(Y | X). The gain is H(Y) − H(Y | X), and is never negative."),
     rarity=COMMON,
 )
 ADDED = Slip(
-    "a sum in place of the difference",
+    later("a sum in place of the difference", context="mistake"),
     "result",
-    "H(Y | X) was added to H(Y), as happens when one of the minus signs is lost.",
+    later("H(Y | X) was added to H(Y), as happens when one of the minus signs is lost."),
 )
 
 OVER_TARGET = Slip(
-    "the wrong denominator (the labels' entropy)",
+    later("the wrong denominator (the labels' entropy)", context="mistake"),
     "ratio",
-    "The gain was divided by the entropy of the labels. "
-    "Split information is the entropy of the branch sizes.",
+    later(
+        "The gain was divided by the entropy of the labels. Split information is the entropy of "
+        "the branch sizes."
+    ),
     rarity=COMMON,
 )
 OVER_CONDITIONAL = Slip(
-    "the wrong denominator (the conditional entropy)",
+    later("the wrong denominator (the conditional entropy)", context="mistake"),
     "ratio",
-    "The gain was divided by the conditional entropy. "
-    "Split information is the entropy of the branch sizes.",
+    later(
+        "The gain was divided by the conditional entropy. Split information is the entropy of the "
+        "branch sizes."
+    ),
 )
 OVER_EQUAL_BRANCHES = Slip(
-    "the wrong denominator (equal branches)",
+    later("the wrong denominator (equal branches)", context="mistake"),
     "ratio",
-    "The gain was divided by the logarithm of the number of branches. "
-    "That is the split information only when the branches are all the same size.",
+    later(
+        "The gain was divided by the logarithm of the number of branches. That is the split "
+        "information only when the branches are all the same size."
+    ),
 )
 OVER_BRANCHES = Slip(
-    "the wrong denominator (the number of branches)",
+    later("the wrong denominator (the number of branches)", context="mistake"),
     "ratio",
-    "The gain was divided by the number of branches, and not by the entropy of their sizes.",
+    later("The gain was divided by the number of branches, and not by the entropy of their sizes."),
 )
 UPSIDE_DOWN = Slip(
-    "the ratio upside down", "ratio", "The gain goes on top, and the split information below."
+    later("the ratio upside down", context="mistake"),
+    "ratio",
+    later("The gain goes on top, and the split information below."),
 )
 NOT_DIVIDED = Slip(
-    "the division left out",
+    later("the division left out", context="mistake"),
     "ratio",
-    "This stops at the gain. Divide by the split information.",
+    later("This stops at the gain. Divide by the split information."),
     rarity=COMMON,
 )
 MIXED_LOGS = [
     Slip(
-        f"{log.name} in the {part} only",
+        later("natural logarithms in the gain only", context="mistake"),
         "log",
-        f"The {part} uses {log.setting} and the other part log₂. "
-        "The base cancels only if it is the same above and below.",
-        logs,
-    )
-    for log in (NATURAL_LOG, COMMON_LOG)
-    for part, logs in [("gain", (log.setting, "log₂")), ("denominator", ("log₂", log.setting))]
+        later(
+            "The gain uses ln and the other part log₂. The base cancels only if it is the same "
+            "above and below."
+        ),
+        ("ln", "log₂"),
+    ),
+    Slip(
+        later("natural logarithms in the denominator only", context="mistake"),
+        "log",
+        later(
+            "The denominator uses ln and the other part log₂. The base cancels only if it is the "
+            "same above and below."
+        ),
+        ("log₂", "ln"),
+    ),
+    Slip(
+        later("base-10 logarithms in the gain only", context="mistake"),
+        "log",
+        later(
+            "The gain uses log₁₀ and the other part log₂. The base cancels only if it is the same "
+            "above and below."
+        ),
+        ("log₁₀", "log₂"),
+    ),
+    Slip(
+        later("base-10 logarithms in the denominator only", context="mistake"),
+        "log",
+        later(
+            "The denominator uses log₁₀ and the other part log₂. The base cancels only if it is "
+            "the same above and below."
+        ),
+        ("log₂", "log₁₀"),
+    ),
 ]
 
 SAMPLE_VARIANCE = Slip(
-    "m − 1 in place of m",
+    later("m − 1 in place of m", context="mistake"),
     "measure",
-    "The squares were divided by one less than the number of examples (n − 1 in many books), as "
-    "pandas' var and a spreadsheet's VAR do. A tree divides by the number of examples.",
+    later(
+        "The squares were divided by one less than the number of examples (n − 1 in many books), "
+        "as pandas' var and a spreadsheet's VAR do. A tree divides by the number of examples."
+    ),
     rarity=COMMON,
 )
 SUM_OF_SQUARES = Slip(
-    "a missing 1/m",
+    later("a missing 1/m", context="mistake"),
     "measure",
-    "The squared deviations were added up and not divided by the number of examples.",
+    later("The squared deviations were added up and not divided by the number of examples."),
 )
 STANDARD_DEVIATION = Slip(
-    "standard deviation in place of variance",
+    later("standard deviation in place of variance", context="mistake"),
     "root",
-    "A square root was taken. The variance is the mean square itself.",
+    later("A square root was taken. The variance is the mean square itself."),
 )
 TABLE_MEAN = Slip(
-    "the whole table's mean",
+    later("the whole table's mean", context="mistake"),
     "mean",
-    "Deviations were measured from the mean of all the examples. "
-    "Each branch has a mean of its own.",
+    later(
+        "Deviations were measured from the mean of all the examples. Each branch has a mean of its "
+        "own."
+    ),
 )
 TOTAL_SQUARES = Slip(
-    "the sum of squares in place of the variance",
+    later("the sum of squares in place of the variance", context="mistake"),
     "weights",
-    "Each variance was weighted by its number of examples, which gives the residual sum of "
-    "squares. That ranks splits in the same order. Divide by the number of all the examples to "
-    "get the weighted variance.",
+    later(
+        "Each variance was weighted by its number of examples, which gives the residual sum of "
+        "squares. That ranks splits in the same order. Divide by the number of all the examples to "
+        "get the weighted variance."
+    ),
     rarity=COMMON,
 )

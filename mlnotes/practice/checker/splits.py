@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import InputError, check_labels, is_missing
+from mlnotes._checks import InputError, all_in_quotes, check_labels, in_quotes, is_missing
+from mlnotes._language import later, say
 from mlnotes._text import counted, label
 from mlnotes.practice.checker import slips
 from mlnotes.practice.checker.answer import read_number
@@ -32,7 +33,9 @@ class Split:
 
     @classmethod
     def by_value(cls, table: Table, column: str) -> "Split":
-        values, branch = check_labels(table[column], f"Feature {column!r}")
+        values, branch = check_labels(
+            table[column], say("Feature {column}", column=in_quotes(column))
+        )
         return cls([label(value) for value in values], branch)
 
     @classmethod
@@ -65,7 +68,10 @@ class Question:
         group: Any = None,
     ) -> None:
         self.table, self.target, self.column = table, target, column
-        self.words = target if column is None else f"{target}, split by {column}"
+        if column is None:
+            self.words = say("{target}", context="question", target=target)
+        else:
+            self.words = say("{target}, split by {column}", target=target, column=column)
         self.known = np.ones(len(table), bool)
         self.notes: list[Step] = []
         is_given = threshold is not None or group is not None
@@ -73,9 +79,11 @@ class Question:
         if column is None:
             if is_given:
                 raise InputError(
-                    "A threshold or a group needs a feature to split.", "Name one.", field="column"
+                    say("A threshold or a group needs a feature to split."),
+                    say("Name one."),
+                    field="column",
                 )
-            self.split, others = Split(["all examples"], np.zeros(len(table), np.intp)), []
+            self.split, others = Split([say("all examples")], np.zeros(len(table), np.intp)), []
         else:
             feature = self._known_values(column)
             if not is_given and feature.is_numeric(column) and np.ptp(feature[column]):
@@ -92,13 +100,20 @@ class Question:
         self.known = ~np.array([is_missing(cell) for cell in cells])
         if not self.known.any():
             raise InputError(
-                f"Every value of feature {column!r} is missing.", "Choose another.", field="column"
+                say("Every value of feature {column} is missing.", column=in_quotes(column)),
+                say("Choose another."),
+                field="column",
             )
         if missing := int(np.sum(~self.known)):
             self.notes.append(
                 Text(
-                    f"The value of {column} is missing in {counted(missing, 'example')}, so the "
-                    f"working uses the other {self.known.sum()}."
+                    say(
+                        "The value of {column} is missing in {examples}, so the working uses the "
+                        "other {known}.",
+                        column=column,
+                        examples=counted(missing, "example"),
+                        known=self.known.sum(),
+                    )
                 )
             )
         categorical = None if self.table.is_numeric(column) else [column]
@@ -115,26 +130,53 @@ class Question:
         left = candidates(feature[column], y[self.known], running)
         least = min(left.values()) + 1e-12 * max(left.values())
         best = next((t for t in left if left[t] <= least), min(left, key=left.__getitem__))
-        self.words += f" ≤ {label(best)}"
+        self.words = say(
+            "{target}, split by {column} ≤ {threshold}",
+            target=self.target,
+            column=column,
+            threshold=label(best),
+        )
         self.notes.append(
             Text(
-                f"No threshold was given, so {column} is split at the midpoint that leaves the "
-                f"least impurity, which is {label(best)}."
+                say(
+                    "No threshold was given, so {column} is split at the midpoint that leaves the "
+                    "least impurity, which is {threshold}.",
+                    column=column,
+                    threshold=label(best),
+                )
             )
         )
         others = []
         if 1 < len(left) <= THRESHOLDS_TRIED:
-            words = (
+            words = say(
                 "Each value was given a branch of its own, but a numeric feature is split in two. "
                 "If its numbers are only labels, mark the feature as categorical."
             )
             each = Split.by_value(feature, column)
-            others.append(Slip("a branch for each value", "split", words, each, rarity=COMMON))
+            others.append(
+                Slip(
+                    later("a branch for each value", context="mistake"),
+                    "split",
+                    words,
+                    each,
+                    rarity=COMMON,
+                )
+            )
             for t in (t for t in left if t != best):
-                words = f"This splits at {label(t)}. If that is the question, give the threshold."
+                words = say(
+                    "This splits at {threshold}. If that is the question, give the threshold.",
+                    threshold=label(t),
+                )
                 split = _at_threshold(feature, column, t)[0]
                 others.append(
-                    Slip("another threshold", "split", words, split, label(t), FINE_DETAIL)
+                    Slip(
+                        later("another threshold", context="mistake"),
+                        "split",
+                        words,
+                        split,
+                        label(t),
+                        FINE_DETAIL,
+                    )
                 )
         return _at_threshold(feature, column, best)[0], others
 
@@ -179,7 +221,7 @@ def shown(names: list[str]) -> Iterator[tuple[int, str]]:
 
 def left_out(count: int) -> Iterator[Step]:
     if count > SHOWN:
-        yield Text(f"Only the first {SHOWN} are shown. All are counted.")
+        yield Text(say("Only the first {shown} are shown. All are counted.", shown=SHOWN))
 
 
 def _split_of(table: Table, column: str, threshold: Any, group: Any) -> tuple[Split, list[Slip]]:
@@ -187,45 +229,65 @@ def _split_of(table: Table, column: str, threshold: Any, group: Any) -> tuple[Sp
     each = Split.by_value(table, column)
     if threshold is not None and group is not None:
         raise InputError(
-            "Give a threshold or a group of categories, but not both.", field="threshold"
+            say("Give a threshold or a group of categories, but not both."), field="threshold"
         )
     if threshold is not None:
         return _at_threshold(
-            table, column, read_number(threshold, "The threshold", "threshold").value
+            table, column, read_number(threshold, say("The threshold"), "threshold").value
         )
     if group is not None:
-        words = "Each value was given a branch of its own. The question has two branches."
-        multiway = Slip("a branch for each value", "split", words, each)
+        words = say("Each value was given a branch of its own. The question has two branches.")
+        multiway = Slip(later("a branch for each value", context="mistake"), "split", words, each)
         return _grouped(each, column, group), [multiway] if 2 < len(each.names) <= SHOWN else []
     if not 2 < len(each.names) <= GROUPINGS_TRIED:
         return each, []
-    words = "{!r} was set against the rest, as CART does. If that is the question, name the group."
-    return each, [
-        Slip("a two-way split", "split", words.format(name), _grouped(each, column, name), name)
-        for name in each.names
-    ]
+    two_way = []
+    for name in each.names:
+        words = say(
+            "{name} was set against the rest, as CART does. If that is the question, name the "
+            "group.",
+            name=in_quotes(name),
+        )
+        two_way.append(
+            Slip(
+                later("a two-way split", context="mistake"),
+                "split",
+                words,
+                _grouped(each, column, name),
+                name,
+            )
+        )
+    return each, two_way
 
 
 def _at_threshold(table: Table, column: str, t: float) -> tuple[Split, list[Slip]]:
     if not table.is_numeric(column):
         raise InputError(
-            f"Feature {column!r} holds categories.",
-            "Give a group, not a threshold.",
+            say("Feature {column} holds categories.", column=in_quotes(column)),
+            say("Give a group, not a threshold."),
             field="threshold",
         )
     x, at = table[column], label(t)
     if not x.min() <= t < x.max():
         raise InputError(
-            f"The threshold {at} puts every example on one side. "
-            f"Feature {column!r} runs from {label(x.min())} to {label(x.max())}.",
+            say(
+                "The threshold {at} puts every example on one side. Feature {column} runs from "
+                "{low} to {high}.",
+                at=at,
+                column=in_quotes(column),
+                low=label(x.min()),
+                high=label(x.max()),
+            ),
             field="threshold",
         )
     split = Split.in_two(x <= t, [f"≤ {at}", f"> {at}"])
     if t == x.min() or t not in x:
         return split, []
-    words = f"Examples equal to {at} went with the larger values. The test here is x ≤ {at}."
+    words = say(
+        "Examples equal to {at} went with the larger values. The test here is x ≤ {at}.", at=at
+    )
     strict = Split.in_two(x < t, [f"< {at}", f"≥ {at}"])
-    return split, [Slip("< in place of ≤", "split", words, strict)]
+    return split, [Slip(later("< in place of ≤", context="mistake"), "split", words, strict)]
 
 
 def _grouped(each: Split, column: str, group: Any) -> Split:
@@ -234,15 +296,23 @@ def _grouped(each: Split, column: str, group: Any) -> Split:
     for name in chosen:
         if name not in each.names:
             raise InputError(
-                f"Feature {column!r} has no value {name!r}. Its values are {each.names[:20]}.",
+                say(
+                    "Feature {column} has no value {name}. Its values are {values}.",
+                    column=in_quotes(column),
+                    name=in_quotes(name),
+                    values=all_in_quotes(each.names[:20]),
+                ),
                 field="group",
             )
     if not 0 < len(chosen) < len(each.names):
         raise InputError(
-            "The group puts every example on one side.",
-            f"Choose some values of {column!r}, not all.",
+            say("The group puts every example on one side."),
+            say("Choose some values of {column}, not all.", column=in_quotes(column)),
             field="group",
         )
     inside = np.isin(each.branch, [each.names.index(name) for name in chosen])
-    name = ", ".join(chosen)
-    return Split.in_two(inside, [name, f"not {name}" if len(chosen) == 1 else "the rest"])
+    name = say(", ", context="list").join(chosen)
+    return Split.in_two(
+        inside,
+        [name, say("not {name}" if len(chosen) == 1 else "the rest", context="branch", name=name)],
+    )

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from mlnotes._language import say
 from mlnotes.practice.checker import slips
 from mlnotes.practice.checker.coefficients import numbers
 from mlnotes.practice.checker.pen import Pen, listed, signed
@@ -21,7 +22,7 @@ class Variance:
 
     def __init__(self, question: Question) -> None:
         self.question, self.split = question, question.split
-        self.title = f"The variance of {question.words}"
+        self.title = say("The variance of {question}", question=question.words)
         self.y = numbers(question.table, [question.target])[question.known, 0]
         self.slips = [
             *question.slips,
@@ -40,18 +41,18 @@ class Variance:
         if self.question.column is None:
             return self.before(pen)
         if pen.makes(slips.DECREASE):
-            return subtract(pen, "decrease", self.before(pen), self.after(pen))
+            return subtract(pen, say("decrease"), self.before(pen), self.after(pen))
         return self.after(pen)
 
     def facts(self) -> Iterator[Step]:
         sizes, means = self.split.sizes, _means(self.split, self.y)
         yield from self.question.notes
         rows = [[name, sizes[v], means[v]] for v, name in shown(self.split.names)]
-        yield Grid(["branch", "examples", "mean"], rows)
+        yield Grid([say("branch"), say("examples"), say("mean")], rows)
         yield from left_out(len(sizes))
 
     def before(self, pen: Pen) -> float:
-        whole = Split(["all examples"], np.zeros_like(self.split.branch))
+        whole = Split([say("all examples")], np.zeros_like(self.split.branch))
         return float(pen.carry(self.variances(pen, whole, ["Var(Y)"])[0]))
 
     def after(self, pen: Pen) -> float:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from mlnotes._language import say
+
 
 def render(template: str, **values: Any) -> str:
     """One of the templates in this folder, with its values escaped."""
@@ -14,5 +16,5 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["zip"] = zip
+    environment.globals.update(say=say, zip=zip)
     return environment.get_template(template).render(values)

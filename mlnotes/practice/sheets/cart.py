@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from mlnotes._text import number
+from mlnotes._language import say
+from mlnotes._text import listed, number
 from mlnotes.information import gini
 from mlnotes.practice.sheets import trees
 from mlnotes.practice.sheets.dice import Dice
-from mlnotes.practice.sheets.gains import is_varied, no_yes, scores
+from mlnotes.practice.sheets.gains import DECIMALS, is_varied, no_yes, scores
 from mlnotes.practice.sheets.paper import Draft, Task, all_apart, clear_winner
 from mlnotes.practice.sheets.stories import Story, labelled_table, measured_table
 from mlnotes.tables import Table
@@ -19,7 +20,6 @@ from mlnotes.working.information import weighted_formula
 from mlnotes.working.steps import Step, Text
 from mlnotes.working.trees.growth import contents
 
-DECIMALS = "Work to four decimals."
 _gini = cache(gini)  # hundreds of tables may be drawn, and the same few counts recur
 
 
@@ -36,8 +36,11 @@ def classification_sheet(dice: Dice, story: Story) -> Draft | None:
         return None
     rest = trees.finish_task(model, table, lambda fork: _every_split(fork.table))
     last = trees.prediction_task(dice, model, table, story)
-    tasks = [*_root_tasks(table, model.root_, "Gini impurity"), rest._replace(room=100)]
-    return last and Draft(table, f"{story.told(table)} {DECIMALS}", [*tasks, last])
+    tasks = [
+        *_root_tasks(table, model.root_, say("Gini impurity", context="sheet")),
+        rest._replace(room=100),
+    ]
+    return last and Draft(table, story.told(table, say(DECIMALS)), [*tasks, last])
 
 
 def regression_sheet(dice: Dice, story: Story) -> Draft | None:
@@ -52,19 +55,25 @@ def regression_sheet(dice: Dice, story: Story) -> Draft | None:
         words: child.value for words, child in zip(root.conditions, root.children, strict=True)
     }
     leaves = Task(
-        "Stop after that one split. What does each leaf predict?",
-        f"{scores(means)}.",
+        say("Stop after that one split. What does each leaf predict?"),
+        say("{results}.", context="sheet", results=scores(means)),
         {f"mean({words})": mean for words, mean in means.items()},
         [
-            Text(f"The leaf {words} holds {contents(child)}.")
+            Text(
+                say(
+                    "The leaf {condition} holds {contents}.",
+                    condition=words,
+                    contents=contents(child),
+                )
+            )
             for words, child in zip(root.conditions, root.children, strict=True)
         ],
         25,
     )
     last = trees.prediction_task(dice, model, table, story)
-    rules = f"Divide each variance by the number of examples in it. {DECIMALS}"
-    tasks = [*_root_tasks(table, root, "variance"), leaves]
-    return last and Draft(table, f"{story.told(table)} {rules}", [*tasks, last])
+    rules = say("Divide each variance by the number of examples in it.")
+    tasks = [*_root_tasks(table, root, say("variance", context="sheet")), leaves]
+    return last and Draft(table, story.told(table, rules, say(DECIMALS)), [*tasks, last])
 
 
 def _has_no_ties(table: Table) -> bool:
@@ -75,23 +84,52 @@ def _root_tasks(table: Table, root: Node, measure: str) -> list[Task]:
     y, (numeric, category, target) = table.split()[1], table.names
     symbol, before, offers = _symbol(y), _impurity(y), _scores(table)
     whole = Task(
-        f"Find {symbol}, the {measure} of the target “{target}”.",
-        f"{symbol} = {number(before)}.",
+        say(
+            "Find {symbol}, the {measure} of the target “{target}”.",
+            symbol=symbol,
+            measure=measure,
+            target=target,
+        ),
+        say("{name} = {value}.", context="sheet", name=symbol, value=number(before)),
         {symbol: before},
-        [Text(f"There are {contents(root)}."), _impurity_formula(Formula(symbol), y)],
+        [
+            Text(say("There are {contents}.", contents=contents(root))),
+            _impurity_formula(Formula(symbol), y),
+        ],
         25,
     )
-    cuts = f"Find the weighted {measure} left by a split at each midpoint of “{numeric}”."
-    groups = f"Do the same for each way of dividing the values of “{category}” into two groups."
+    cuts = say(
+        "Find the weighted {measure} left by a split at each midpoint of “{feature}”.",
+        measure=measure,
+        feature=numeric,
+    )
+    groups = say(
+        "Do the same for each way of dividing the values of “{feature}” into two groups.",
+        feature=category,
+    )
     best = trees.asked(root)
     decrease = before - offers[best]
     choice = Task(
-        f"Which split does CART make at the root, and by how much does the {measure} decrease?",
-        f"It splits on {best}, and the decrease is {number(decrease)}.",
+        say(
+            "Which split does CART make at the root, and by how much does the {measure} decrease?",
+            measure=measure,
+        ),
+        say(
+            "It splits on {test}, and the decrease is {decrease}.",
+            test=best,
+            decrease=number(decrease),
+        ),
         {"root": best, "decrease": decrease},
         [
-            Text(f"Of those {len(offers)} splits, {best} has the lowest weighted {measure}."),
-            Formula("decrease = {} − {} = {}", before, offers[best], decrease),
+            Text(
+                say(
+                    "Of those {n} splits, {test} has the lowest weighted {measure}.",
+                    n=len(offers),
+                    test=best,
+                    measure=measure,
+                )
+            ),
+            Formula(say("decrease = {} − {} = {}"), before, offers[best], decrease),
         ],
         18,
     )
@@ -108,7 +146,13 @@ def _column_task(table: Table, name: str, question: str) -> Task:
     offers, symbol = _scores(one), _symbol(one.split()[1])
     figures: dict[str, float | str] = {f"{symbol}({test})": s for test, s in offers.items()}
     room = 100 if table.is_numeric(name) else 70
-    return Task(question, f"{scores(offers)}.", figures, _every_split(one), room)
+    return Task(
+        question,
+        say("{results}.", context="sheet", results=scores(offers)),
+        figures,
+        _every_split(one),
+        room,
+    )
 
 
 def _splits(table: Table) -> dict[str, tuple[np.ndarray, np.ndarray]]:
@@ -129,8 +173,17 @@ def _every_split(table: Table) -> Iterator[Step]:
     symbol = _symbol(table.split()[1])
     for test, sides in _splits(table).items():
         left, right = map(_listed, sides)
-        yield Text(f"The test {test} sends {left} to the left, and {right} to the right.")
-        for name, side in zip(["left", "right"], sides, strict=True):
+        yield Text(
+            say(
+                "The test {test} sends {left} to the left, and {right} to the right.",
+                test=test,
+                left=left,
+                right=right,
+            )
+        )
+        for name, side in zip(
+            [say("left", context="sheet"), say("right", context="sheet")], sides, strict=True
+        ):
             yield _impurity_formula(Formula(symbol + "({})", name), side)
         sizes, impurities = list(map(len, sides)), list(map(_impurity, sides))
         yield weighted_formula(Formula(symbol + "({})", test), sizes, impurities)
@@ -150,8 +203,11 @@ def _impurity_formula(name: Formula, y: np.ndarray) -> Formula:
 
 def _listed(y: np.ndarray) -> str:
     if y.dtype == object:
-        return "{} no and {} yes".format(*no_yes(y))
-    return f"{', '.join(map(str, y))} (mean {number(y.mean())})"
+        no, yes = no_yes(y)
+        return say("{no} no and {yes} yes", no=no, yes=yes)
+    return say(
+        "{values} (mean {mean})", values=listed([str(value) for value in y]), mean=number(y.mean())
+    )
 
 
 def _symbol(y: np.ndarray) -> str:

@@ -11,9 +11,17 @@ class Dice:
     """Python promises a stable sequence from `random()` alone, so all else is built on that."""
 
     def __init__(self, seed: str) -> None:
-        generator = random.Random()
-        generator.seed(seed, version=2)
-        self.share = generator.random
+        self._generator = random.Random()
+        self._generator.seed(seed, version=2)
+        self.share = self._generator.random
+        self.mark()
+
+    def mark(self) -> None:
+        self._marked = self._generator.getstate()
+
+    def rewind(self) -> None:
+        """Go back to the last mark, so that the same choices are made again."""
+        self._generator.setstate(self._marked)
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[int(self.share() * len(items))]

@@ -5,8 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from mlnotes._text import label, number
+from mlnotes._language import say, sentences
+from mlnotes._text import label, listed, number
 from mlnotes.practice.sheets.dice import Dice
+from mlnotes.practice.sheets.gains import DECIMALS
 from mlnotes.practice.sheets.paper import Draft, Task, all_apart
 from mlnotes.practice.sheets.stories import Trend, trend_table
 from mlnotes.regression import LinearRegression
@@ -17,7 +19,6 @@ from mlnotes.working.regression.phrases import factor, symbol
 from mlnotes.working.steps import Grid, Step, Text
 
 RATE, RASH_RATE = 0.1, 0.5  # with five examples, two steps at RATE are exact in four decimals
-MODEL = "Write x for “{}” and y for “{}”. The model is h = θ₀ + θ₁x"
 
 
 def descent_sheet(dice: Dice, trend: Trend) -> Draft | None:
@@ -32,41 +33,60 @@ def descent_sheet(dice: Dice, trend: Trend) -> Draft | None:
         return None
     tasks = [
         Task(
-            "Start at θ₀ = θ₁ = 0. Find the loss.",
-            f"J = {number(start)}.",
+            say("Start at θ₀ = θ₁ = 0. Find the loss."),
+            say("J = {loss}.", loss=number(start)),
             {"J at the start": start},
             _loss(X, y, first.before),
             25,
         ),
-        _step_task(f"Take one step of batch descent, with η = {RATE}.", "step 1", first, X, y),
+        _step_task(
+            say("Take one step of batch descent, with η = {rate}.", rate=RATE),
+            "step 1",
+            first,
+            X,
+            y,
+        ),
         Task(
-            "Find the loss after that step. Has it fallen?",
-            f"Yes, from {number(start)} to {number(after)}.",
+            say("Find the loss after that step. Has it fallen?"),
+            say("Yes, from {before} to {after}.", before=number(start), after=number(after)),
             {"J after step 1": after},
             _loss(X, y, first.theta),
             45,
         ),
-        _step_task("Take a second step, at the same learning rate.", "step 2", second, X, y),
+        _step_task(say("Take a second step, at the same learning rate."), "step 2", second, X, y),
         _step_task(
-            "Go back to the start. Take one stochastic step at the same learning rate, on the "
-            "first example alone.",
+            say(
+                "Go back to the start. Take one stochastic step at the same learning rate, on the "
+                "first example alone."
+            ),
             "one row",
             single,
             X,
             y,
         ),
         Task(
-            f"Go back to the start, and take one batch step with η = {RASH_RATE}. "
-            "Find the loss. What has gone wrong?",
-            f"J rises to {number(overshot)}. The step overshoots: on this table the learning rate "
-            f"must be below 2/λmax = {number(2 / curvatures(X)[1])}.",
+            say(
+                "Go back to the start, and take one batch step with η = {rate}. Find the loss. "
+                "What has gone wrong?",
+                rate=RASH_RATE,
+            ),
+            say(
+                "J rises to {loss}. The step overshoots: on this table the learning rate must be "
+                "below 2/λmax = {limit}.",
+                loss=number(overshot),
+                limit=number(2 / curvatures(X)[1]),
+            ),
             {"J after the long step": overshot},
-            [Text("The gradient is that of question 2."), *_move(rash), *_loss(X, y, rash.theta)],
+            [
+                Text(say("The gradient is that of question 2.")),
+                *_move(rash),
+                *_loss(X, y, rash.theta),
+            ],
             60,
         ),
     ]
-    model = f"{MODEL.format(trend.x, trend.y)}, and the loss is J = Σ(h − y)²/(2m)."
-    return Draft(table, f"{trend.opening} {model} Work to four decimals.", tasks)
+    model = say("The model is h = θ₀ + θ₁x, and the loss is J = Σ(h − y)²/(2m).")
+    return Draft(table, _story(trend, model), tasks)
 
 
 def least_squares_sheet(dice: Dice, trend: Trend) -> Draft | None:
@@ -85,23 +105,27 @@ def least_squares_sheet(dice: Dice, trend: Trend) -> Draft | None:
     tasks = [
         *_fit_tasks(x, y, theta),
         Task(
-            "Find each residual, y − h, and check that they add up to 0. Then find the RSS.",
-            f"RSS = {number(rss)}.",
+            say("Find each residual, y − h, and check that they add up to 0. Then find the RSS."),
+            say("RSS = {rss}.", rss=number(rss)),
             {"RSS": rss},
             _residuals(x, y, fitted, rss),
             65,
         ),
         Task(
-            f"What does the line predict at x = {new}?",
-            f"h = {number(predicted)}.",
+            say("What does the line predict at x = {x}?", x=new),
+            say("h = {h}.", h=number(predicted)),
             {"prediction": predicted},
             [Formula("h = {} + {} × {} = {}", theta[0], factor(theta[1]), new, predicted)],
             25,
         ),
         _explained_task(y, rss),
     ]
-    story = f"{trend.opening} {MODEL.format(trend.x, trend.y)}. Work to four decimals."
-    return Draft(table, story, tasks)
+    return Draft(table, _story(trend, say("The model is h = θ₀ + θ₁x.")), tasks)
+
+
+def _story(trend: Trend, model: str) -> str:
+    names = say("Write x for “{x}” and y for “{y}”.", x=trend.x, y=trend.y)
+    return sentences([trend.opening, names, model, say(DECIMALS)])
 
 
 def _leans_rightly(x: np.ndarray, y: np.ndarray, trend: Trend) -> bool:
@@ -134,7 +158,9 @@ def _step_task(question: str, name: str, update: Update, X: np.ndarray, y: np.nd
 
     def working() -> Iterator[Step]:
         errors = _errors(X, y, update.before)[1]
-        yield Text(f"At the old θ, h − y is {', '.join(map(number, errors))}.")
+        yield Text(
+            say("At the old θ, h − y is {errors}.", errors=listed([number(e) for e in errors]))
+        )
         sums = [
             [factor(error) for error in errors],
             [Formula("{} × {}", factor(e), x) for e, x in zip(errors, X[:, 1], strict=True)],
@@ -146,7 +172,7 @@ def _step_task(question: str, name: str, update: Update, X: np.ndarray, y: np.nd
         yield from _move(update)
 
     first, second = update.theta.tolist()
-    answer = f"θ₀ = {number(first)} and θ₁ = {number(second)}."
+    answer = say("θ₀ = {first} and θ₁ = {second}.", first=number(first), second=number(second))
     figures: dict[str, float | str] = {f"θ₀ ({name})": first, f"θ₁ ({name})": second}
     return Task(question, answer, figures, working(), 65 if len(y) > 1 else 35)
 
@@ -157,24 +183,40 @@ def _fit_tasks(x: np.ndarray, y: np.ndarray, theta: np.ndarray) -> list[Task]:
     m, (sx, sy, sxx, sxy) = len(x), totals.values()
     rows = [[i, *row] for i, row in enumerate(zip(*columns.values(), strict=True), 1)]
     sums = Task(
-        "Find Σx, Σy, Σx² and Σxy, and write down the two normal equations.",
-        f"{m}θ₀ + {label(sx)}θ₁ = {label(sy)} and {label(sx)}θ₀ + {label(sxx)}θ₁ = {label(sxy)}.",
+        say("Find Σx, Σy, Σx² and Σxy, and write down the two normal equations."),
+        say(
+            "{m}θ₀ + {sx}θ₁ = {sy} and {sx}θ₀ + {sxx}θ₁ = {sxy}.",
+            m=m,
+            sx=label(sx),
+            sy=label(sy),
+            sxx=label(sxx),
+            sxy=label(sxy),
+        ),
         dict(totals),
         [
-            Grid(["row", *columns], [*rows, ["sum", *totals.values()]]),
-            Text("The equations are mθ₀ + (Σx)θ₁ = Σy and (Σx)θ₀ + (Σx²)θ₁ = Σxy."),
+            Grid(
+                [say("row", context="sheet"), *columns],
+                [*rows, [say("sum", context="sheet"), *totals.values()]],
+            ),
+            Text(say("The equations are mθ₀ + (Σx)θ₁ = Σy and (Σx)θ₀ + (Σx²)θ₁ = Σxy.")),
         ],
         75,
     )
     slope = m, sxy, sx, sy, m, sxx, sx, m * sxy - sx * sy, m * sxx - sx**2, theta[1]
     solve = Task(
-        "Solve them for θ₀ and θ₁.",
-        f"θ₀ = {number(theta[0])} and θ₁ = {number(theta[1])}.",
+        say("Solve them for θ₀ and θ₁."),
+        say("θ₀ = {first} and θ₁ = {second}.", first=number(theta[0]), second=number(theta[1])),
         {"θ₀": float(theta[0]), "θ₁": float(theta[1])},
         [
-            Text(f"Take {label(sx)} times the first from {m} times the second, to eliminate θ₀."),
+            Text(
+                say(
+                    "Take {sx} times the first from {m} times the second, to eliminate θ₀.",
+                    sx=label(sx),
+                    m=m,
+                )
+            ),
             Formula("θ₁ = ({} × {} − {} × {})/({} × {} − {}²) = {}/{} = {}", *slope),
-            Text("Put that back into the first."),
+            Text(say("Put that back into the first.")),
             Formula("θ₀ = ({} − {} × {})/{} = {}", sy, sx, factor(theta[1]), m, theta[0]),
         ],
         70,
@@ -185,8 +227,8 @@ def _fit_tasks(x: np.ndarray, y: np.ndarray, theta: np.ndarray) -> list[Task]:
 def _residuals(x: np.ndarray, y: np.ndarray, fitted: np.ndarray, rss: float) -> Iterator[Step]:
     left = (y - fitted).round(10)
     rows = [[i, *row] for i, row in enumerate(zip(x, y, fitted, left, left**2, strict=True), 1)]
-    total = ["sum", "", "", "", round(left.sum(), 9), rss]
-    yield Grid(["row", "x", "y", "h", "y − h", "(y − h)²"], [*rows, total])
+    total = [say("sum", context="sheet"), "", "", "", round(left.sum(), 9), rss]
+    yield Grid([say("row", context="sheet"), "x", "y", "h", "y − h", "(y − h)²"], [*rows, total])
 
 
 def _explained_task(y: np.ndarray, rss: float) -> Task:
@@ -194,11 +236,14 @@ def _explained_task(y: np.ndarray, rss: float) -> Task:
     tss = float(deviations @ deviations)
     squares = Formula.join(" + ", [Formula("{}²", factor(d)) for d in deviations])
     return Task(
-        "Find R² = 1 − RSS/TSS, where TSS is the sum of the squared deviations of y from its mean.",
-        f"R² = {number(1 - rss / tss)}.",
+        say(
+            "Find R² = 1 − RSS/TSS, where TSS is the sum of the squared deviations of y from its "
+            "mean."
+        ),
+        say("R² = {value}.", value=number(1 - rss / tss)),
         {"R²": 1 - rss / tss},
         [
-            Text(f"The mean of y is {number(y.mean())}."),
+            Text(say("The mean of y is {mean}.", mean=number(y.mean()))),
             Formula("TSS = {} = {}", squares, tss),
             Formula("R² = 1 − {}/{} = {}", rss, tss, 1 - rss / tss),
         ],

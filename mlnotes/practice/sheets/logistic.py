@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlnotes._text import number
+from mlnotes._language import say, sentences
+from mlnotes._text import listed, number
 from mlnotes.practice.sheets.dice import Dice
+from mlnotes.practice.sheets.gains import DECIMALS
 from mlnotes.practice.sheets.paper import MARGIN, Draft, Task, all_apart
 from mlnotes.practice.sheets.stories import Trend
 from mlnotes.regression.logistic_loss import gradient, loss, sigmoid
@@ -32,32 +34,40 @@ def logistic_sheet(dice: Dice, trend: Trend) -> Draft | None:
     if not (is_clear and before - after > MARGIN and trend.direction * theta[1] > 0.1):
         return None
     h = sigmoid(X @ start)
+    first, second = (f"{value:g}".replace("-", "−") for value in start)
     tasks = [
         Task(
-            f"Start at θ₀ = {start[0]:g} and θ₁ = {start[1]:g}. ".replace("-", "−")
-            + "Find z and h for each example.",
-            f"In order, h is {', '.join(map(number, h))}.",
+            say(
+                "Start at θ₀ = {first} and θ₁ = {second}. Find z and h for each example.",
+                first=first,
+                second=second,
+            ),
+            say("In order, h is {values}.", values=listed([number(value) for value in h])),
             {f"h (row {i})": value for i, value in enumerate(h.tolist(), 1)},
             _probabilities(X, start),
             50,
         ),
         Task(
-            "Find the log loss J.",
-            f"J = {number(before)}.",
+            say("Find the log loss J."),
+            say("J = {loss}.", loss=number(before)),
             {"J at the start": before},
             _loss(X, y, start),
             40,
         ),
         Task(
-            "Find the gradient of J.",
-            f"∂J/∂θ₀ = {number(slopes[0])} and ∂J/∂θ₁ = {number(slopes[1])}.",
+            say("Find the gradient of J."),
+            say(
+                "∂J/∂θ₀ = {first} and ∂J/∂θ₁ = {second}.",
+                first=number(slopes[0]),
+                second=number(slopes[1]),
+            ),
             {"∂J/∂θ₀": float(slopes[0]), "∂J/∂θ₁": float(slopes[1])},
             _gradient(X, h - y, slopes),
             50,
         ),
         Task(
-            f"Take one step of batch gradient descent, with η = {RATE}.",
-            f"θ₀ = {number(theta[0])} and θ₁ = {number(theta[1])}.",
+            say("Take one step of batch gradient descent, with η = {rate}.", rate=RATE),
+            say("θ₀ = {first} and θ₁ = {second}.", first=number(theta[0]), second=number(theta[1])),
             {"θ₀": float(theta[0]), "θ₁": float(theta[1])},
             [
                 Formula("{} ← {} − {} × {} = {}", symbol("θ", j), start[j], RATE, factor(s), t)
@@ -66,20 +76,23 @@ def logistic_sheet(dice: Dice, trend: Trend) -> Draft | None:
             25,
         ),
         Task(
-            "Find the log loss after that step. Has it fallen?",
-            f"Yes, from {number(before)} to {number(after)}.",
+            say("Find the log loss after that step. Has it fallen?"),
+            say("Yes, from {before} to {after}.", before=number(before), after=number(after)),
             {"J after the step": after},
             [*_probabilities(X, theta), *_loss(X, y, theta)],
             60,
         ),
         _prediction_task(theta, new),
     ]
-    model = (
-        f"Write x for “{trend.x}” and y for “{trend.y}”, where 1 means yes. The model is "
-        "h = 1/(1 + exp(−z)), with z = θ₀ + θ₁x. The loss J is the mean of "
-        "L = −y ln h − (1 − y) ln(1 − h), with no penalty. Work to four decimals."
+    model = say(
+        "Write x for “{x}” and y for “{y}”, where 1 means yes. The model is h = 1/(1 + exp(−z)), "
+        "with z = θ₀ + θ₁x. The loss J is the mean of L = −y ln h − (1 − y) ln(1 − h), with no "
+        "penalty.",
+        x=trend.x,
+        y=trend.y,
     )
-    return Draft(Table({trend.x: x, trend.y: labels}), f"{trend.opening} {model}", tasks)
+    story = sentences([trend.opening, model, say(DECIMALS)])
+    return Draft(Table({trend.x: x, trend.y: labels}), story, tasks)
 
 
 def _overlap_and_lean(x: np.ndarray, y: np.ndarray) -> bool:
@@ -98,14 +111,16 @@ def _loss(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> Iterator[Step]:
     h = sigmoid(X @ theta)
     of_label = np.where(y == 1, h, 1 - h)
     each = -np.log(of_label)
-    yield Text("L is −ln of the probability of the true label: h if y is 1, and 1 − h if y is 0.")
-    yield Grid(["y", "h", "probability of y", "L"], zip(y, h, of_label, each, strict=True))
+    yield Text(
+        say("L is −ln of the probability of the true label: h if y is 1, and 1 − h if y is 0.")
+    )
+    yield Grid(["y", "h", say("probability of y"), "L"], zip(y, h, of_label, each, strict=True))
     total = Formula.join(" + ", [Formula("{}", value) for value in each])
     yield Formula("J = 1/{} × ({}) = {}", len(y), total, loss(X, y, theta))
 
 
 def _gradient(X: np.ndarray, errors: np.ndarray, slopes: np.ndarray) -> Iterator[Step]:
-    yield Text("The slope for θ₀ is the mean of h − y. For θ₁ it is the mean of (h − y)x.")
+    yield Text(say("The slope for θ₀ is the mean of h − y. For θ₁ it is the mean of (h − y)x."))
     yield Grid(["x", "h − y", "(h − y)x"], zip(X[:, 1], errors, errors * X[:, 1], strict=True))
     for j, slope in enumerate(slopes):
         total = Formula.join(" + ", [factor(term) for term in errors * X[:, j]])
@@ -116,10 +131,17 @@ def _prediction_task(theta: np.ndarray, x: int) -> Task:
     z = theta[0] + theta[1] * x
     h, predicted = float(sigmoid(z)), int(z > 0)
     return Task(
-        f"With the new θ, what is the probability that y is 1 at x = {x}? Which class is "
-        "predicted?",
-        f"h = {number(h)}, which is {'above' if predicted else 'below'} 0.5, so predict "
-        f"{predicted}.",
+        say(
+            "With the new θ, what is the probability that y is 1 at x = {x}? Which class is "
+            "predicted?",
+            x=x,
+        ),
+        say(
+            "h = {h}, which is above 0.5, so predict 1."
+            if predicted
+            else "h = {h}, which is below 0.5, so predict 0.",
+            h=number(h),
+        ),
         {"probability": h, "prediction": float(predicted)},
         [
             Formula("z = {} + {} × {} = {}", theta[0], factor(theta[1]), x, z),

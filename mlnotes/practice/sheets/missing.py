@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from mlnotes._language import later, say
 from mlnotes._text import number
 from mlnotes.practice.sheets.dice import Dice
 from mlnotes.practice.sheets.gains import BITS, is_varied, scores
-from mlnotes.practice.sheets.paper import Draft, Task, all_apart
+from mlnotes.practice.sheets.paper import Draft, Task, all_apart, clauses
 from mlnotes.practice.sheets.stories import Story, labelled_table
+from mlnotes.practice.sheets.words import classes, table_of
 from mlnotes.tables import Table
 from mlnotes.trees import Node, TextbookTree
 from mlnotes.trees.core.gain import Candidate
@@ -16,7 +18,7 @@ from mlnotes.working.trees import counts
 from mlnotes.working.trees.growth import contents
 
 KNOWN_AT_ROOT = 10  # so that every weight is a whole number of tenths
-RULES = (
+RULES = later(
     "A question mark is a missing value. Find a feature's gain among the examples whose value is "
     "known, and multiply it by their fraction of the weight. At a split, an example whose value "
     "is missing goes down every branch, in the proportions of the known examples."
@@ -46,7 +48,7 @@ def missing_values_sheet(dice: Dice, story: Story) -> Draft | None:
         _stump_task(root),
         _branch_task(table, root, branch),
     ]
-    return Draft(table, f"{story.told(table)} {RULES} {BITS}", tasks)
+    return Draft(table, story.told(table, say(RULES), say(BITS)), tasks)
 
 
 def _with_missing_values(dice: Dice, table: Table) -> Table:
@@ -55,7 +57,7 @@ def _with_missing_values(dice: Dice, table: Table) -> Table:
     first, second = dice.shuffled(table.names[:-1])
     for name, row in zip([first, second, second], dice.shuffled(range(len(table))), strict=False):
         cells[name][row] = None
-    return Table(cells)
+    return table_of(cells)
 
 
 def _is_instructive(node: Node) -> bool:
@@ -69,8 +71,8 @@ def _is_instructive(node: Node) -> bool:
 
 def _gain_task(name: str, test: Candidate, node: Node) -> Task:
     return Task(
-        f"Find the information gain of “{name}”.",
-        f"IG({name}) = {number(test.gain)}.",
+        say("Find the information gain of “{name}”.", name=name),
+        say("IG({name}) = {gain}.", name=name, gain=number(test.gain)),
         {f"IG({name})": test.gain},
         counts.information_gain(test, node.classes),
         65,
@@ -83,11 +85,18 @@ def _weights_task(table: Table, root: Node, test: Candidate) -> Task:
     branches = dict(zip(root.labels, root.children, strict=True))
 
     def working() -> Iterator[Step]:
-        missing = " and ".join(f"row {i + 1} (a {y[i]})" for i in lost)
+        missing = say(" and ", context="sheet").join(
+            say("row {row} (a {label})", row=i + 1, label=y[i]) for i in lost
+        )
         yield Text(
-            f"The greater gain is that of {root.feature}. Its value is missing in {missing}. Each "
-            f"branch takes the same fraction of such an example as it has of the "
-            f"{KNOWN_AT_ROOT} known ones."
+            say(
+                "The greater gain is that of {feature}. Its value is missing in {rows}. Each "
+                "branch takes the same fraction of such an example as it has of the {known} known "
+                "ones.",
+                feature=root.feature,
+                rows=missing,
+                known=KNOWN_AT_ROOT,
+            )
         )
         rows = []
         for (name, child), known in zip(branches.items(), test.counts, strict=True):
@@ -97,18 +106,28 @@ def _weights_task(table: Table, root: Node, test: Candidate) -> Task:
             ]
             rows.append([name, f"{known.sum():g}/{KNOWN_AT_ROOT}", *sums])
         totals = [f"{total:g}" for total in root.counts]
-        yield Grid([root.feature, "fraction", "no", "yes"], [*rows, ["sum", "1", *totals]])
+        yield Grid(
+            [root.feature, say("fraction", context="sheet"), *classes()],
+            [*rows, [say("sum", context="sheet"), "1", *totals]],
+        )
 
     weights: dict[str, float | str] = {
         f"weight({name}, {label})": float(weight)
         for name, child in branches.items()
         for label, weight in zip(root.classes, child.counts, strict=True)
     }
-    listed = ("{}: {:g} no and {:g} yes".format(name, *c.counts) for name, c in branches.items())
+    reaching = clauses(
+        say("{name}: {no:g} no and {yes:g} yes", name=name, no=child.counts[0], yes=child.counts[1])
+        for name, child in branches.items()
+    )
     return Task(
-        "Split on the feature with the greater gain. What weight of no, and what weight of yes, "
-        "reaches each branch?",
-        f"Split on {root.feature}. The weights are {'; '.join(listed)}.",
+        say(
+            "Split on the feature with the greater gain. What weight of no, and what weight of "
+            "yes, reaches each branch?"
+        ),
+        say(
+            "Split on {feature}. The weights are {weights}.", feature=root.feature, weights=reaching
+        ),
         {"root": str(root.feature)} | weights,
         working(),
         50,
@@ -119,11 +138,13 @@ def _stump_task(root: Node) -> Task:
     leaves = dict(zip(root.labels, root.children, strict=True))
     shares = {name: float(leaf.value[1]) for name, leaf in leaves.items()}
     return Task(
-        "Suppose that the tree stops there. What probability of yes does each leaf give?",
-        f"{scores(shares)}.",
+        say("Suppose that the tree stops there. What probability of yes does each leaf give?"),
+        say("{results}.", context="sheet", results=scores(shares)),
         {f"P(yes | {name})": share for name, share in shares.items()},
         [
-            Formula("P(yes | {}) = {}/{} = {}", name, leaf.counts[1], leaf.weight, shares[name])
+            Formula(
+                say("P(yes | {}) = {}/{} = {}"), name, leaf.counts[1], leaf.weight, shares[name]
+            )
             for name, leaf in leaves.items()
         ],
         30,
@@ -136,12 +157,26 @@ def _branch_task(table: Table, root: Node, branch: int) -> Task:
     # A row names the branch, since its condition would give away the root.
     row = table[str(root.feature)].tolist().index(root.labels[branch]) + 1
     return Task(
-        f"Now grow the tree further. In the branch that row {row} takes, find the information "
-        "gain of the other feature. Count each example by its weight.",
-        f"Where {root.conditions[branch]}, IG({node.feature}) = {number(test.gain)}.",
+        say(
+            "Now grow the tree further. In the branch that row {row} takes, find the information "
+            "gain of the other feature. Count each example by its weight.",
+            row=row,
+        ),
+        say(
+            "Where {condition}, IG({feature}) = {gain}.",
+            condition=root.conditions[branch],
+            feature=node.feature,
+            gain=number(test.gain),
+        ),
         {"IG in the branch": test.gain},
         [
-            Text(f"The branch {root.conditions[branch]} holds {contents(node)}."),
+            Text(
+                say(
+                    "The branch {condition} holds {contents}.",
+                    condition=root.conditions[branch],
+                    contents=contents(node),
+                )
+            ),
             *counts.information_gain(test, node.classes),
         ],
         70,

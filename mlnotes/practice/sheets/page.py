@@ -3,9 +3,10 @@
 import unicodedata
 
 from mlnotes._checks import InputError
+from mlnotes._language import say, speaking
 from mlnotes.practice.forms import render
 from mlnotes.practice.markup import Markup
-from mlnotes.practice.sheets.topics import LARGEST_SEED, TOPICS, worksheet
+from mlnotes.practice.sheets.topics import LARGEST_SEED, TOPICS, title_of, worksheet
 
 
 def sheet(topic: str, seed: str, with_key: bool = True) -> dict[str, str]:
@@ -13,8 +14,8 @@ def sheet(topic: str, seed: str, with_key: bool = True) -> dict[str, str]:
     digits = unicodedata.normalize("NFKC", seed).strip()
     if not (digits.isdecimal() and len(digits) <= len(str(LARGEST_SEED))):
         raise InputError(
-            "must be a whole number of up to twelve digits, such as 42.",
-            subject="The seed",
+            say("must be a whole number of up to twelve digits, such as 42."),
+            subject=say("The seed"),
             field="seed",
         )
     made = worksheet(topic, int(digits))
@@ -22,7 +23,8 @@ def sheet(topic: str, seed: str, with_key: bool = True) -> dict[str, str]:
     return {"questions": Markup(made.questions.to_html()), **key, "seed": str(int(digits))}
 
 
-def form(topic: str, seed: int) -> str:
+def form(topic: str, seed: int, *, language: str | None = None) -> str:
     """The page's form, with this sheet already under it."""
-    topics = [(name, about.title) for name, about in TOPICS.items()]
-    return render("worksheets.html", topics=topics, topic=topic, **sheet(topic, str(seed)))
+    with speaking(language):
+        topics = [(name, title_of(name)) for name in TOPICS]
+        return render("worksheets.html", topics=topics, topic=topic, **sheet(topic, str(seed)))

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from mlnotes._text import counted, number
+from mlnotes._language import say
+from mlnotes._text import counted, listed, number
 from mlnotes.practice.sheets import trees
 from mlnotes.practice.sheets.dice import Dice
-from mlnotes.practice.sheets.gains import is_varied, no_yes, scores
-from mlnotes.practice.sheets.paper import Draft, Task, all_apart, clear_winner, numbered
+from mlnotes.practice.sheets.gains import DECIMALS, is_varied, no_yes
+from mlnotes.practice.sheets.paper import Draft, Task, all_apart, clauses, clear_winner, numbered
 from mlnotes.practice.sheets.stories import Story, labelled_table
+from mlnotes.practice.sheets.words import classes, plain
 from mlnotes.tables import Table
 from mlnotes.trees import ID3, Node
 from mlnotes.trees.core.text import outcome
@@ -23,7 +25,6 @@ LETTERS = "ABC"
 VALIDATION_SIZE = 6
 VALIDATION_TRIES = 20  # a good tree is rare, so it gets several validation sets
 NOISE = 0.15
-OPPOSITE = {"no": "yes", "yes": "no"}
 Names = dict[int, str]  # the letter of each internal node, by its id
 
 
@@ -48,9 +49,11 @@ def pruning_sheet(dice: Dice, story: Story) -> Draft | None:
     names = dict(zip([node.id for node in nodes], LETTERS, strict=True))
     alpha = dice.pick([a for a in (0.01, 0.02, 0.06, 0.1, 0.12) if all_apart([a, min(strengths)])])
     given: list[Step] = [
-        Text("ID3 grew this tree from them. A leaf shows its class and its number of examples."),
+        Text(
+            say("ID3 grew this tree from them. A leaf shows its class and its number of examples.")
+        ),
         _drawing(model.root_, names),
-        Text(f"These {len(validation)} further examples are the validation set."),
+        Text(say("These {n} further examples are the validation set.", n=len(validation))),
         numbered(validation),
     ]
     tasks = [
@@ -59,10 +62,8 @@ def pruning_sheet(dice: Dice, story: Story) -> Draft | None:
         _weakest_link_task(model, links, names),
         _cost_task(model, alpha, names),
     ]
-    rules = "A pruned node predicts the majority class of its training examples."
-    return Draft(
-        table, f"{story.told(table)} {rules} Work to four decimals.", tasks, given, validation
-    )
+    rules = say("A pruned node predicts the majority class of its training examples.")
+    return Draft(table, story.told(table, rules, say(DECIMALS)), tasks, given, validation)
 
 
 def _link(node: Node, m: int) -> Link:
@@ -82,13 +83,15 @@ def _validation_set(dice: Dice, story: Story, model: Any) -> Table | None:
     rows = [dict(zip(columns, row, strict=True)) for row in product(*columns.values())]
     stops = [(row, _stop(model, row)) for row in rows]
     usable = [(row, stop) for row, stop in stops if not stop.children]
+    no, yes = classes()
+    opposite = {no: yes, yes: no}
     for _ in range(VALIDATION_TRIES):
         drawn = dice.shuffled(usable)[:VALIDATION_SIZE]
         # The labels are those of a smaller tree, with some noise, so the full tree has overfitted.
         spurious = dice.pick([node for node in root.walk() if node.children][1:])
         truth = [(spurious if leaf in spurious.leaves() else leaf).prediction for _, leaf in drawn]
-        y = [OPPOSITE[label] if dice.share() < NOISE else label for label in truth]
-        X = {name: [row[name] for row, _ in drawn] for name in columns}
+        y = [opposite[label] if dice.share() < NOISE else label for label in truth]
+        X = {name: [plain(row[name]) for row, _ in drawn] for name in columns}
         *below, top = trials = _trials(model.reduced_error_pruned(X, y))
         is_decided = all(trial.as_leaf != trial.as_subtree for trial in trials)
         if is_decided and any(trial.pruned for trial in below) and not top.pruned:
@@ -101,7 +104,7 @@ def _trials(pruned: Any) -> list[Trial]:
 
 
 def _follow(model: Any, row: dict[str, Any]) -> tuple[list[str], Node]:
-    example = model.fit_record().encode({name: [value] for name, value in row.items()})
+    example = model.fit_record().encode({name: [plain(value)] for name, value in row.items()})
     return trees.follow(model.root_, example)
 
 
@@ -114,7 +117,8 @@ def _drawing(root: Node, names: Names) -> Verbatim:
         if not node.children:
             yield way + outcome(node)
             return
-        yield "{}node {} ({:g} no, {:g} yes)".format(way, names[node.id], *node.counts)
+        no, yes = node.counts
+        yield way + say("node {name} ({no:g} no, {yes:g} yes)", name=names[node.id], no=no, yes=yes)
         for condition, child in zip(node.conditions, node.children, strict=True):
             yield from lines(child, f"{'|   ' * depth}{condition}: ", depth + 1)
 
@@ -126,14 +130,31 @@ def _validation_task(model: Any, validation: Table) -> Task:
     said = model.predict(X)
     errors = int((said != y).sum())
     rows = [
-        [i + 1, ", ".join(_follow(model, row)[0]), said[i], y[i], "wrong" * int(said[i] != y[i])]
+        [
+            i + 1,
+            listed(_follow(model, row)[0]),
+            said[i],
+            y[i],
+            say("wrong", context="sheet") * int(said[i] != y[i]),
+        ]
         for i, row in enumerate(X.rows())
     ]
     return Task(
-        "Classify each validation example with the full tree. How many errors does it make?",
-        f"{counted(errors, 'error')}.",
+        say("Classify each validation example with the full tree. How many errors does it make?"),
+        say("{errors}.", context="sheet", errors=counted(errors, "error")),
         {"validation errors": errors},
-        [Grid(["row", "path", "tree says", validation.names[-1], "result"], rows)],
+        [
+            Grid(
+                [
+                    say("row", context="sheet"),
+                    say("path", context="sheet"),
+                    say("tree says", context="sheet"),
+                    validation.names[-1],
+                    say("result", context="sheet"),
+                ],
+                rows,
+            )
+        ],
         35,
     )
 
@@ -143,24 +164,41 @@ def _reduced_error_task(model: Any, validation: Table, names: Names) -> Task:
     trials, nodes = _trials(pruned), {node.id: node for node in model.root_.walk()}
     stops = [_stop(model, row) for row in validation.split()[0].rows()]
     figures: dict[str, float | str] = {}
-    working: list[Step] = [Text("Each step uses the tree as the earlier steps have left it.")]
+    working: list[Step] = [Text(say("Each step uses the tree as the earlier steps have left it."))]
     rows, verdicts = [], []
     for trial in trials:
         node, name = nodes[trial.node], names[trial.node]
-        reaching = ", ".join(str(i) for i, stop in enumerate(stops, 1) if stop in node.leaves())
-        verdict = "prune" if trial.pruned else "keep"
+        reaching = listed([str(i) for i, stop in enumerate(stops, 1) if stop in node.leaves()])
+        verdict = say("prune", context="sheet") if trial.pruned else say("keep", context="sheet")
         rows.append([name, reaching, trial.as_subtree, node.prediction, trial.as_leaf, verdict])
-        verdicts.append(f"{verdict} {name}")
+        verdicts.append(
+            say("prune {name}", context="sheet", name=name)
+            if trial.pruned
+            else say("keep {name}", context="sheet", name=name)
+        )
         figures[f"verdict({name})"] = verdict
-    header = ["node", "examples", "subtree errors", "leaf says", "leaf errors", "verdict"]
+    header = [
+        say("node", context="sheet"),
+        say("examples", context="numbers"),
+        say("subtree errors", context="sheet"),
+        say("leaf says", context="sheet"),
+        say("leaf errors", context="sheet"),
+        say("verdict", context="sheet"),
+    ]
     working += [Grid(header, rows), _drawing(pruned.root_, names)]
     errors = trials[-1].as_subtree
     return Task(
-        "Apply reduced-error pruning. From the bottom up, compare the validation errors of each "
-        "subtree with those of a leaf in its place. Draw the tree that is left, and count its "
-        "validation errors.",
-        f"In order: {', '.join(verdicts)}. The tree has "
-        f"{counted(pruned.n_leaves_, 'leaf', 'leaves')} and makes {counted(errors, 'error')}.",
+        say(
+            "Apply reduced-error pruning. From the bottom up, compare the validation errors of "
+            "each subtree with those of a leaf in its place. Draw the tree that is left, and "
+            "count its validation errors."
+        ),
+        say(
+            "In order: {verdicts}. The tree has {leaves} and makes {errors}.",
+            verdicts=listed(verdicts),
+            leaves=counted(pruned.n_leaves_, "leaf", "leaves"),
+            errors=counted(errors, "error"),
+        ),
         figures | {"leaves": pruned.n_leaves_, "validation errors after pruning": errors},
         working,
         75,
@@ -170,23 +208,35 @@ def _reduced_error_task(model: Any, validation: Table, names: Names) -> Task:
 def _weakest_link_task(model: Any, links: list[Link], names: Names) -> Task:
     m, strengths = model.root_.weight, {names[link.node]: link.strength for link in links}
     weakest = min(links, key=lambda link: link.strength)
+    values = clauses(
+        say("{score} for {name}", context="node", score=number(round(g, 12)), name=name)
+        for name, g in strengths.items()
+    )
 
     def working() -> Iterator[Step]:
-        yield Text("The full tree's leaves are pure, so every subtree has a risk of 0.")
+        yield Text(say("The full tree's leaves are pure, so every subtree has a risk of 0."))
         for link in links:
             name, errors = names[link.node], round(link.as_leaf * m)
             yield Text(
-                f"As a leaf, {name} makes {counted(errors, 'training error')}. Its subtree has "
-                f"{link.n_leaves} leaves."
+                say(
+                    "As a leaf, {name} makes {errors}. Its subtree has {leaves} leaves.",
+                    name=name,
+                    errors=counted(errors, "training error"),
+                    leaves=link.n_leaves,
+                )
             )
             parts = errors, m, round(link.as_subtree * m), m, link.n_leaves, link.strength
             yield Formula("g({}) = ({}/{} − {}/{})/({} − 1) = {}", name, *parts)
 
     return Task(
-        "Go back to the full tree, for cost-complexity pruning. The risk R counts training errors "
-        f"as a share of all {m:g} examples. For each internal node t, find g(t): the risk that its "
-        "subtree saves for each leaf that it adds. Which node is the weakest link?",
-        f"g is {scores(strengths)}. The weakest link is {names[weakest.node]}.",
+        say(
+            "Go back to the full tree, for cost-complexity pruning. The risk R counts training "
+            "errors as a share of all {m:g} examples. For each internal node t, find g(t): the "
+            "risk that its subtree saves for each leaf that it adds. Which node is the weakest "
+            "link?",
+            m=m,
+        ),
+        say("g is {values}. The weakest link is {name}.", values=values, name=names[weakest.node]),
         {f"g({name})": g for name, g in strengths.items()} | {"weakest link": names[weakest.node]},
         working(),
         55,
@@ -198,20 +248,36 @@ def _cost_task(model: Any, alpha: float, names: Names) -> Task:
     subtrees = {"full": full, "pruned": cut}
     costs = {name: tree.risk + alpha * tree.n_leaves for name, tree in subtrees.items()}
     cheaper = min(costs, key=costs.__getitem__)
+    called = {"full": say("full", context="subtree"), "pruned": say("pruned", context="subtree")}
 
     def working() -> Iterator[Step]:
         yield _drawing(model.root_.copy(cut={link.node for link in cut.cut}), names)
         for name, tree in subtrees.items():
             parts = round(tree.risk * m), m, alpha, tree.n_leaves, costs[name]
-            yield Formula("cost({}) = {}/{} + {} × {} = {}", name, *parts)
-        side = "above" if alpha > cut.alpha else "below"
-        yield Text(f"The costs are equal at α = g = {number(cut.alpha)}, and {alpha} is {side} it.")
+            yield Formula(say("cost({}) = {}/{} + {} × {} = {}"), called[name], *parts)
+        yield Text(
+            say(
+                "The costs are equal at α = g = {g}, and {alpha} is above it."
+                if alpha > cut.alpha
+                else "The costs are equal at α = g = {g}, and {alpha} is below it.",
+                g=number(cut.alpha),
+                alpha=alpha,
+            )
+        )
 
     return Task(
-        f"Prune the weakest link. At α = {alpha}, find the cost R(T) + α|T| of the full tree and "
-        "of the pruned one, where |T| is the number of leaves. Which costs less?",
-        f"The full tree costs {number(costs['full'])} and the pruned one "
-        f"{number(costs['pruned'])}, so the {cheaper} tree costs less.",
+        say(
+            "Prune the weakest link. At α = {alpha}, find the cost R(T) + α|T| of the full tree "
+            "and of the pruned one, where |T| is the number of leaves. Which costs less?",
+            alpha=alpha,
+        ),
+        say(
+            "The full tree costs {full} and the pruned one {pruned}, so the {cheaper} tree costs "
+            "less.",
+            full=number(costs["full"]),
+            pruned=number(costs["pruned"]),
+            cheaper=called[cheaper],
+        ),
         {f"cost({name})": cost for name, cost in costs.items()} | {"cheaper": cheaper},
         working(),
         45,

@@ -6,6 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from mlnotes import information as measures
+from mlnotes._language import say
 from mlnotes.practice.sheets import trees
 from mlnotes.practice.sheets.dice import Dice
 from mlnotes.practice.sheets.gains import BITS, entropy_task, is_varied, no_yes, scores
@@ -34,8 +35,8 @@ def id3_sheet(dice: Dice, story: Story) -> Draft | None:
     root = model.root_
     by_column = {split_name(test.split): test.gain for test in root.decision.considered}
     first = Task(
-        "Find the information gain of each feature. Which does ID3 put at the root?",
-        f"{scores(by_column)}. The root tests {root.feature}.",
+        say("Find the information gain of each feature. Which does ID3 put at the root?"),
+        say("{gains}. The root tests {feature}.", gains=scores(by_column), feature=root.feature),
         {f"IG({name})": gain for name, gain in by_column.items()} | {"root": str(root.feature)},
         (
             s
@@ -49,7 +50,7 @@ def id3_sheet(dice: Dice, story: Story) -> Draft | None:
     )
     last = trees.prediction_task(dice, model, table, story)
     tasks = [entropy_task(table), first, rest]
-    return last and Draft(table, f"{story.told(table)} {BITS}", [*tasks, last])
+    return last and Draft(table, story.told(table, say(BITS)), [*tasks, last])
 
 
 def c45_sheet(dice: Dice, story: Story) -> Draft | None:
@@ -69,18 +70,26 @@ def c45_sheet(dice: Dice, story: Story) -> Draft | None:
     if not (all_apart([0, *ratios.values()]) and all_apart(cuts)):
         return None
     first = Task(
-        "Find the gain, the split information and the gain ratio of each feature, with that "
-        "threshold for the numeric one. Which test goes at the root?",
-        f"The gain ratios are {scores(ratios)}. The root tests {trees.asked(root.node)}.",
+        say(
+            "Find the gain, the split information and the gain ratio of each feature, with that "
+            "threshold for the numeric one. Which test goes at the root?"
+        ),
+        say(
+            "The gain ratios are {ratios}. The root tests {test}.",
+            ratios=scores(ratios),
+            test=trees.asked(root.node),
+        ),
         {f"GR({name})": ratio for name, ratio in ratios.items()} | {"root": trees.asked(root.node)},
         (step for test in tests for step in c45.gain_ratio(test, root.examples)),
         108,
     )
     rest = trees.finish_task(model, table, _ratios_below)
     last = trees.prediction_task(dice, model, table, story)
-    rules = "Use the textbook C4.5: thresholds at midpoints, the best gain ratio, and no pruning."
+    rules = say(
+        "Use the textbook C4.5: thresholds at midpoints, the best gain ratio, and no pruning."
+    )
     tasks = [entropy_task(table), _threshold_task(table), first, rest._replace(room=100)]
-    return last and Draft(table, f"{story.told(table)} {rules} {BITS}", [*tasks, last])
+    return last and Draft(table, story.told(table, rules, say(BITS)), [*tasks, last])
 
 
 def _is_beyond_dispute(fork: Fork) -> bool:
@@ -112,14 +121,14 @@ def _threshold_task(table: Table) -> Task:
     best = max(gains, key=gains.__getitem__)
 
     def working() -> Iterator[Step]:
-        yield Text("Sort the values, and count the labels on each side of every midpoint.")
+        yield Text(say("Sort the values, and count the labels on each side of every midpoint."))
         sides = {name: (no_yes(y[left]), no_yes(y[~left])) for name, left in cuts.items()}
         yield Grid(
-            ["test", "no : yes if true", "no : yes if false"],
+            [say("test", context="sheet"), say("no : yes if true"), say("no : yes if false")],
             [[name, *(f"{no} : {yes}" for no, yes in pair)] for name, pair in sides.items()],
         )
         mixed = {tuple(sorted(side)) for pair in sides.values() for side in pair if min(side)}
-        yield Text("A pure side has no entropy. These are the mixed ones, in either order.")
+        yield Text(say("A pure side has no entropy. These are the mixed ones, in either order."))
         for side in sorted(mixed):
             yield entropy_formula(Formula("H({} : {})", *side), side)
         for name, pair in sides.items():
@@ -128,8 +137,11 @@ def _threshold_task(table: Table) -> Task:
             yield Formula("IG({}) = {} − {} − {} = {}", name, before, *terms, gain)
 
     return Task(
-        f"Find the gain of a split at each midpoint of “{table.names[-2]}”. Which is best?",
-        f"{scores(gains)}. The best is {best}.",
+        say(
+            "Find the gain of a split at each midpoint of “{feature}”. Which is best?",
+            feature=table.names[-2],
+        ),
+        say("{gains}. The best is {test}.", gains=scores(gains), test=best),
         {f"IG({name})": gain for name, gain in gains.items()} | {"threshold": best},
         working(),
         95,

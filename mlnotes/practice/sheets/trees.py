@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._text import label, number
+from mlnotes._language import say
+from mlnotes._text import label, listed, number
 from mlnotes.practice.sheets.dice import Dice
 from mlnotes.practice.sheets.paper import Task
 from mlnotes.practice.sheets.stories import Story
+from mlnotes.practice.sheets.words import plain
 from mlnotes.tables import Table
 from mlnotes.trees import Node
 from mlnotes.trees.core.examples import Examples
 from mlnotes.trees.core.routes import descend
-from mlnotes.trees.core.splits import NO_BRANCH
+from mlnotes.trees.core.splits import NO_BRANCH, Grouping
 from mlnotes.working.steps import Step, Text, Verbatim
 from mlnotes.working.trees.growth import contents, name_of, split_name
 
@@ -56,16 +58,26 @@ def finish_task(model: Any, table: Table, compare: Callable[[Fork], Iterator[Ste
     def working() -> Iterator[Step]:
         yield from _branches(root.node)
         for fork in others:
-            yield Text(f"{name_of(root.node, fork.node.id, True)} holds {contents(fork.node)}.")
+            yield Text(
+                say(
+                    "{node} holds {contents}.",
+                    node=name_of(root.node, fork.node.id, True),
+                    contents=contents(fork.node),
+                )
+            )
             yield from compare(fork)
-            yield Text(f"Split it on {asked(fork.node)}.")
+            yield Text(say("Split it on {test}.", test=asked(fork.node)))
             yield from _branches(fork.node)
         yield Verbatim(str(model))
 
-    below = " and ".join(asked(fork.node) for fork in others)
+    below = say(" and ", context="quoted").join(asked(fork.node) for fork in others)
     return Task(
-        "Split each mixed branch in the same way, until every leaf is pure. Draw the tree.",
-        f"Below the root, the tree tests {below}. It has {model.n_leaves_} leaves.",
+        say("Split each mixed branch in the same way, until every leaf is pure. Draw the tree."),
+        say(
+            "Below the root, the tree tests {tests}. It has {leaves} leaves.",
+            tests=below,
+            leaves=model.n_leaves_,
+        ),
         {"leaves": model.n_leaves_, "tree": str(model)},
         working(),
         125,
@@ -79,17 +91,31 @@ def prediction_task(dice: Dice, model: Any, table: Table, story: Story) -> Task 
     rows = (dict(zip(X, row, strict=True)) for row in product(*(story.columns[n] for n in X)))
     fresh = [row for row in rows if row not in known and not cuts & set(row.values())]
     for row in dice.shuffled(fresh):
-        new = {name: [value] for name, value in row.items()}
+        new = {name: [plain(value)] for name, value in row.items()}
         path, leaf = follow(root, model.fit_record().encode(new))
         if leaf.children or len(path) < len(list(root.levels())) - 1:
             continue
         predicted = model.predict(new).item()
-        described = ", ".join(f"{name} = {value}" for name, value in row.items())
+        described = listed([f"{name} = {value}" for name, value in row.items()])
+        way = say(", then ", context="quoted").join(path)
+        shown = predicted if leaf.classes is not None else number(predicted)
         return Task(
-            f"A new {story.row} has {described}. What does the tree predict?",
-            f"{table.names[-1]} = {predicted if leaf.classes is not None else number(predicted)}.",
+            say(
+                "A new {example} has {values}. What does the tree predict?",
+                example=story.row,
+                values=described,
+            ),
+            say("{name} = {value}.", context="sheet", name=table.names[-1], value=shown),
             {"prediction": predicted},
-            [Text(f"Follow {', then '.join(path)}. That leaf holds {contents(leaf)}.")],
+            [
+                Text(
+                    say(
+                        "Follow {path}. That leaf holds {contents}.",
+                        path=way,
+                        contents=contents(leaf),
+                    )
+                )
+            ],
             15,
         )
     return None
@@ -98,14 +124,23 @@ def prediction_task(dice: Dice, model: Any, table: Table, story: Story) -> Task 
 def asked(node: Node) -> str:
     """A node's test, named as `two_way_splits` names it if it sets one thing against the rest."""
     assert node.split is not None
-    single = [words for words in node.conditions if " in {" not in words]
-    return single[0] if len(single) < len(node.conditions) else split_name(node.split)
+    if isinstance(node.split, Grouping):
+        sizes = [len(group) for group in node.split.groups]
+        if max(sizes) > 1:
+            return node.conditions[sizes.index(1)]
+    return split_name(node.split)
 
 
 def _branches(node: Node) -> Iterator[Step]:
     for condition, child in zip(node.conditions, node.children, strict=True):
         if not child.children:
-            yield Text(f"The branch {condition} is pure ({contents(child)}), so it is a leaf.")
+            yield Text(
+                say(
+                    "The branch {condition} is pure ({contents}), so it is a leaf.",
+                    condition=condition,
+                    contents=contents(child),
+                )
+            )
 
 
 def follow(node: Node, example: Examples) -> tuple[list[str], Node]:

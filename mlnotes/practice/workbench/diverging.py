@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._text import figures
+from mlnotes._language import say, sentences
+from mlnotes._text import figures, subscript
 from mlnotes.practice.workbench.figures import Figure, of_divergence
 from mlnotes.practice.workbench.script import arguments
 from mlnotes.regression import GradientDescent
@@ -58,33 +59,39 @@ class Divergence:
         return loss(self.landscape.X, self.landscape.y, theta)
 
     def caution(self) -> str:
-        smaller = " Smaller batches may need less still." if self.model.batch_size else ""
-        return (
-            f"Descent diverges at η = {self.rate:g}. Batch descent on these features needs a rate "
-            f"below 2/λmax = {self.landscape.limit:.6g}.{smaller} Lower the learning rate, or "
-            "leave it empty."
+        smaller = say("Smaller batches may need less still.") if self.model.batch_size else ""
+        diverges = say(
+            "Descent diverges at η = {rate:g}. Batch descent on these features needs a rate "
+            "below 2/λmax = {limit:.6g}.",
+            rate=self.rate,
+            limit=self.landscape.limit,
         )
+        return sentences([diverges, smaller, say("Lower the learning rate, or leave it empty.")])
 
     def summary(self) -> list[Step]:
         first = 0 if self.model.fit_intercept else 1
         shown = min(self.landscape.X.shape[1], phrases.FEATURES_SHOWN)
-        thetas = [f"θ{_subscript(first + j)}" for j in range(shown)]
+        thetas = [f"θ{subscript(first + j)}" for j in range(shown)]
         rows: list[list[Any]] = [[0, *[0] * shown, self.losses[0]]]
         for step in self.listed:
             if step > 1 and step - 1 not in self.listed:
                 rows.append(["…"] * (shown + 2))
             rows.append([step, *self.updates[step - 1].theta[:shown], self.losses[step]])
         return [
-            Text("There is no fit: the steps overshoot the minimum, so the loss does not settle."),
-            Grid(["step", *thetas, "loss J"], rows),
+            Text(
+                say(
+                    "There is no fit: the steps overshoot the minimum, so the loss does not settle."
+                )
+            ),
+            Grid([say("step", context="count of updates"), *thetas, say("loss J")], rows),
         ]
 
     def working(self) -> Iterator[Step]:
-        yield Heading("Gradient descent")
+        yield Heading(say("Gradient descent"))
         yield phrases.legend(self.names, self.model.fit_intercept)
-        yield Text(f"Start with every θ at 0, where J = {figures(self.losses[0])}.")
+        yield Text(say("Start with every θ at 0, where J = {loss}.", loss=figures(self.losses[0])))
         for step, update in enumerate(self.updates[: self.n_worked], 1):
-            yield Heading(f"Step {step}", 2)
+            yield Heading(say("Step {step}", step=step), 2)
             yield from one_step(update, self.landscape, first=0 if self.model.fit_intercept else 1)
 
     def figure(self) -> Figure:
@@ -99,7 +106,8 @@ class Divergence:
         ones = "np.ones(len(y)), " if self.model.fit_intercept else ""
         coding = [
             "from mlnotes.regression.inputs import training_data",
-            f"X = training_data(X, y, has_intercept={self.model.fit_intercept}).X  # dummy coding",
+            f"X = training_data(X, y, has_intercept={self.model.fit_intercept}).X  # "
+            + say("dummy coding"),
         ]
         return [
             *(coding if self.is_coded else []),
@@ -108,7 +116,3 @@ class Divergence:
             f"    if step in {self.listed}:",
             "        print(step, update.theta, loss(X, y, update.theta))",
         ]
-
-
-def _subscript(j: int) -> str:
-    return str(j).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

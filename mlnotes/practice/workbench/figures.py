@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlnotes._language import say
 from mlnotes._text import label
 from mlnotes.estimator import Regressor
 from mlnotes.metrics.roc import roc_curve
@@ -39,8 +40,10 @@ def of_model(
         figures.append(_losses(np.asarray(model.loss_curve_, dtype=float)))
     if len(getattr(model, "train_score_", [])) > 2:
         rounds, losses = np.arange(len(model.train_score_)) + 1, model.train_score_
-        chart = Chart(Axis("round", rounds), Axis("training loss", losses)).line(rounds, losses)
-        figures.append(_figure(chart, "The training loss after each round."))
+        chart = Chart(
+            Axis(say("round", context="axis"), rounds), Axis(say("training loss"), losses)
+        ).line(rounds, losses)
+        figures.append(_figure(chart, say("The training loss after each round.")))
     if isinstance(model, LogisticRegression) and len(model.classes_) == 2:
         name, *others = X.names
         if not others and X.is_numeric(name):
@@ -52,9 +55,9 @@ def of_roc(positive: np.ndarray, scores: np.ndarray) -> Figure:
     _, tp, fp = roc_curve(positive, scores, np.ones(len(scores)))
     drawn = np.linspace(0, len(tp) - 1, min(len(tp), 2 * CURVE_POINTS)).round().astype(int)
     tpr, fpr = tp[drawn] / tp[-1], fp[drawn] / fp[-1]
-    chart = Chart(Axis("false positive rate", fpr), Axis("true positive rate", tpr))
+    chart = Chart(Axis(say("false positive rate"), fpr), Axis(say("true positive rate"), tpr))
     chart.line(fpr, tpr).points(fpr, tpr)
-    return _figure(chart, "The ROC curve. The AUC is the area under it.")
+    return _figure(chart, say("The ROC curve. The AUC is the area under it."))
 
 
 def of_bins(name: str, x: np.ndarray, y: np.ndarray | None, cuts: list[float]) -> Figure:
@@ -68,23 +71,26 @@ def of_bins(name: str, x: np.ndarray, y: np.ndarray | None, cuts: list[float]) -
     chart.points(x[known], heights[known])
     for cut in cuts:
         chart.line([cut, cut], [-1, len(classes)])
-    return _figure(chart, f"Each example's {name} as a dot, and each cut as a line.")
+    return _figure(chart, say("Each example's {name} as a dot, and each cut as a line.", name=name))
 
 
 def of_divergence(losses: np.ndarray) -> Figure:
     steps = np.unique(np.linspace(0, len(losses) - 1, CURVE_POINTS).round().astype(int))
     heights = np.log10(np.maximum(losses[steps], 1e-300))
-    chart = Chart(Axis("step", steps), Axis("log₁₀ of the loss J", heights)).line(steps, heights)
-    return _figure(chart, "The loss after each step. One unit up is ten times the loss.")
+    chart = Chart(
+        Axis(say("step", context="count of updates"), steps),
+        Axis(say("log₁₀ of the loss J"), heights),
+    ).line(steps, heights)
+    return _figure(chart, say("The loss after each step. One unit up is ten times the loss."))
 
 
 def _which_tree(model: Any) -> str:
     if (voters := len(getattr(model, "trees_", []))) > 1:
-        return f"The first of the {voters} trees that boosting grew."
+        return say("The first of the {voters} trees that boosting grew.", voters=voters)
     return (
-        "The tree that the rules came from."
+        say("The tree that the rules came from.")
         if getattr(model, "rules", False)
-        else "The fitted tree."
+        else say("The fitted tree.")
     )
 
 
@@ -95,29 +101,40 @@ def _curve(model: Any, name: str, x: np.ndarray, y: np.ndarray, target: str) -> 
     reach = np.ptp(y) / 2  # a wild curve may leave the frame, but may not flatten the data
     seen = np.concatenate([y, np.clip(curve, y.min() - reach, y.max() + reach)])
     chart = Chart(Axis(name, x), Axis(target, seen)).points(x, y).line(along, curve)
-    return _figure(chart, f"The examples as dots, and the fitted {target} as a line.")
+    return _figure(
+        chart, say("The examples as dots, and the fitted {target} as a line.", target=target)
+    )
 
 
 def _sigmoid(model: LogisticRegression, name: str, x: np.ndarray, y: np.ndarray) -> Figure:
     along, positive = np.linspace(x.min(), x.max(), CURVE_POINTS), model.classes_[1]
-    heights, title = (y == positive).astype(float), f"probability of {label(positive)}"
+    heights = (y == positive).astype(float)
+    title = say("probability of {positive}", positive=label(positive))
     chart = Chart(Axis(name, x), Axis(title, heights)).points(x, heights)
     chart.line(along, model.predict_proba({name: along})[:, 1])
-    return _figure(chart, f"The examples as dots at 0 and 1, and the fitted {title} as a line.")
+    return _figure(
+        chart,
+        say("The examples as dots at 0 and 1, and the fitted {title} as a line.", title=title),
+    )
 
 
 def _predicted_against_actual(fitted: np.ndarray, y: np.ndarray, target: str) -> Figure:
     both = np.concatenate([fitted, y])
     ends = [both.min(), both.max()]
-    chart = Chart(Axis(f"predicted {target}", both), Axis(target, both))
+    chart = Chart(Axis(say("predicted {target}", target=target), both), Axis(target, both))
     chart.points(fitted, y).line(ends, ends)
-    return _figure(chart, f"The true {target} against the prediction. On the line they agree.")
+    return _figure(
+        chart,
+        say("The true {target} against the prediction. On the line they agree.", target=target),
+    )
 
 
 def _losses(losses: np.ndarray) -> Figure:
     epochs = np.unique(np.geomspace(1, len(losses), 2 * CURVE_POINTS).round().astype(int)) - 1
-    chart = Chart(Axis("epoch", epochs), Axis("loss J", losses)).line(epochs, losses[epochs])
-    return _figure(chart, "The loss after each epoch.")
+    chart = Chart(Axis(say("epoch", context="axis"), epochs), Axis(say("loss J"), losses)).line(
+        epochs, losses[epochs]
+    )
+    return _figure(chart, say("The loss after each epoch."))
 
 
 def _figure(chart: Chart, caption: str) -> Figure:

@@ -7,19 +7,20 @@ import io
 import re
 from typing import Any
 
+from mlnotes._language import later, say
 from mlnotes.practice.wording import in_the_pages_words, reworded
 from mlnotes.tables.reading import source, workbook
 from mlnotes.tables.reading.grid import Cell
 
 ENCODINGS = {
     "utf-8": "Unicode",
-    "gb18030": "Simplified Chinese, GBK",
-    "big5": "Traditional Chinese",
-    "shift_jis": "Japanese",
-    "euc_kr": "Korean",
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
+    "gb18030": later("Simplified Chinese, GBK"),
+    "big5": later("Traditional Chinese"),
+    "shift_jis": later("Japanese"),
+    "euc_kr": later("Korean"),
+    "cp1252": later("Western European"),
+    "cp1250": later("Central European"),
+    "cp1251": later("Cyrillic"),
 }
 FOREIGN_WORD = re.compile(r"[A-Za-z]{0,8}[^\x00-\x7f][^\x00-\x40|]{0,11}")
 
@@ -50,8 +51,12 @@ def _readings(contents: bytes, guess: str) -> list[dict[str, str]]:
             word = FOREIGN_WORD.search(contents.decode(name))
         except UnicodeError:
             continue
-        known_as = f"{name} ({ENCODINGS[name]})" if name in ENCODINGS else name
-        readings.append({"name": name, "words": f"{word[0]}: {known_as}" if word else known_as})
+        words = name
+        if name in ENCODINGS:
+            words = say("{encoding} ({script})", encoding=name, script=say(ENCODINGS[name]))
+        if word:
+            words = say("{label}: {value}", label=word[0], value=words)
+        readings.append({"name": name, "words": words})
     return readings
 
 

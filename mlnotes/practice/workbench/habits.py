@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlnotes._language import later
 from mlnotes.tables.reading.grid import Cell
 from mlnotes.tables.reading.layout import Cells
 from mlnotes.tables.reading.numbers import is_number
@@ -17,7 +18,7 @@ DASHES = {"-", "–", "—", "−", "－"}
 SIGNS = re.compile(r"[-−/]*[+＋±][-−/+＋]*")
 SUFFIXED = re.compile(r"(.*\d) ?([KkM万])")
 POWERS = {"": 0, "K": 3, "万": 4, "M": 6}
-UNITS = {"K": "thousands (K)", "万": "ten thousands (万)", "M": "millions (M)"}
+UNITS = {"K": later("thousands (K)"), "万": later("ten thousands (万)"), "M": later("millions (M)")}
 ROW_NAME = re.compile(
     r"(day|instance|example|sample|record|case|obs|observation|customer|patient|student|person"
     r"|item|row|s\.?|sl\.?|sr\.?|样本|样例|实例)[ _]?(#|no\.?|number|号)?",

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import InputError, check_number
+from mlnotes._checks import InputError, check_number, in_quotes
+from mlnotes._language import say
 from mlnotes.ensembles import GradientBoostingClassifier
 from mlnotes.ensembles.ensemble import Ensemble
 from mlnotes.ensembles.forest import Forest
@@ -38,9 +39,14 @@ def check_size(model: Any, X: Table, y: np.ndarray, target: str) -> None:
 def check_classes(k: int, name: str) -> None:
     if k > MOST_CLASSES:
         raise InputError(
-            f"Column {name!r} has {k:,} different values, and each would be a class. The limit "
-            f"for this method here is {MOST_CLASSES}.",
-            "Choose a column of classes, or a method for regression.",
+            say(
+                "Column {name} has {k:,} different values, and each would be a class. The limit "
+                "for this method here is {most}.",
+                name=in_quotes(name),
+                k=k,
+                most=MOST_CLASSES,
+            ),
+            say("Choose a column of classes, or a method for regression."),
         )
 
 
@@ -49,8 +55,12 @@ def _check_trees(rounds: Any, trees_each: int, values: int) -> None:
     most = max(1, min(MOST_TREES, MOST_VALUES // max(values, 1)) // trees_each)
     if rounds > most:
         raise InputError(
-            f"With this table, a browser has time for {most:,} at most, not {rounds:,}.",
-            "Ask for fewer trees or rounds, or use the package in Python.",
+            say(
+                "With this table, a browser has time for {most:,} at most, not {rounds:,}.",
+                most=most,
+                rounds=rounds,
+            ),
+            say("Ask for fewer trees or rounds, or use the package in Python."),
             field="n_estimators",
         )
 
@@ -59,11 +69,19 @@ def _check_coefficients(scores: int, features: int, categories: dict[str, int]) 
     count = scores * (1 + features + sum(k - 2 for k in categories.values()))
     if count > MOST_COEFFICIENTS:
         widest = max(categories, key=categories.__getitem__, default=None)
-        such_as = (
-            f", such as {widest!r} with its {categories[widest]:,} categories" if widest else ""
-        )
+        remedy = say("Leave out some features, or use the package in Python.")
+        if widest:
+            remedy = say(
+                "Leave out some features, such as {name} with its {k:,} categories, or use the "
+                "package in Python.",
+                name=in_quotes(widest),
+                k=categories[widest],
+            )
         raise InputError(
-            f"The model would have {count:,} coefficients, and the limit here is "
-            f"{MOST_COEFFICIENTS}.",
-            f"Leave out some features{such_as}, or use the package in Python.",
+            say(
+                "The model would have {count:,} coefficients, and the limit here is {most}.",
+                count=count,
+                most=MOST_COEFFICIENTS,
+            ),
+            remedy,
         )

@@ -3,17 +3,21 @@
 import inspect
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from mlnotes._checks import InputError, check_number
-from mlnotes.tables.reading.numbers import parse_typed
+from mlnotes._language import say
+from mlnotes.tables.reading.numbers import ASCII_FORMS, parse_typed
 
 
 @dataclass(frozen=True)
 class Option:
-    """A parameter. It starts at the method's own default, or at `start` if there is none."""
+    """A parameter. It starts at the method's own default, or at `start` if there is none.
+
+    Its label, hint and words are kept in English, and go through `say` when they are shown.
+    """
 
     name: str
     label: str
@@ -22,10 +26,16 @@ class Option:
     )
     hint: str = ""
     choices: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()  # for each choice, if its value would not be plain enough
+    words: tuple[str, ...] = ()  # for each choice
     start: Any = None
     of_explain: str = ""  # its name there, if it is an argument of `explain` and not of the method
     most: float = math.inf  # of the working's steps or rounds
+
+    @property
+    def menu(self) -> dict[str, str]:
+        """Each choice, with its words in the present language."""
+        words = (say(words, context="choice") for words in self.words)
+        return dict(zip(self.choices, words, strict=True))
 
     def read(self, typed: Any) -> Any:
         """The value of what was typed. The method itself refuses one that makes no sense."""
@@ -108,10 +118,16 @@ class Method:
 
 
 def typed_number(text: str) -> Any:
-    """2, 0.5, 0,5, 1/2, e or inf as a number. Anything else is left as it is."""
+    """2, 0.5, 0,5, 1/2, e or inf as a number. Anything else stays text, such as cv."""
+    text = text.translate(ASCII_FORMS).replace("。", ".")  # as a Chinese keyboard types them
     if number := parse_typed(text, ".") or parse_typed(text, ","):
         return number.value
     return {"e": math.e, "inf": math.inf, "∞": math.inf}.get(text, text)
+
+
+def typed_label(text: str, labels: Mapping[str, Any]) -> Any:
+    """The value of a class or category, even if typed as １ for 1. An unknown one stays text."""
+    return labels.get(text, labels.get(text.translate(ASCII_FORMS), text))
 
 
 def _names(text: str) -> list[str]:
@@ -122,9 +138,14 @@ def _names(text: str) -> list[str]:
 
 
 def _orders(text: str) -> dict[str, list[Any]]:
-    parts = [part.partition(":") for part in text.split(";") if part.strip()]
+    """A full-width mark counts too, except where it is plainly part of a name, as in ＜30 < 40."""
+    features = filter(str.strip, re.split(r";|；(?=[^<＜]*[:：]|\s*$)", text))
+    parts = [part.partition(":" if ":" in part else "：") for part in features]
     if not all(order for _, _, order in parts):
         raise InputError(
-            "must name a feature and its order, as in size: S < M < L.", subject="ordinal"
+            say("must name a feature and its order, as in size: S < M < L."), subject="ordinal"
         )
-    return {name.strip(): [level.strip() for level in order.split("<")] for name, _, order in parts}
+    return {
+        name.strip(): [level.strip() for level in order.split("<" if "<" in order else "＜")]
+        for name, _, order in parts
+    }

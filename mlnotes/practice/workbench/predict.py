@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from mlnotes import explain
-from mlnotes._checks import InputError
+from mlnotes._checks import InputError, in_quotes
+from mlnotes._language import say
 from mlnotes._text import figures, label
 from mlnotes.practice.workbench.habits import UNITS
-from mlnotes.practice.workbench.method import typed_number
-from mlnotes.practice.workbench.script import literal
+from mlnotes.practice.workbench.method import typed_label, typed_number
+from mlnotes.practice.workbench.script import explaining, literal
 from mlnotes.practice.workbench.solve import TERMS_SHOWN, Question, Solution
 from mlnotes.regression import LocallyWeighted, LogisticRegression
 from mlnotes.regression.inputs import NumericModel
@@ -28,7 +29,7 @@ def row_fields(question: Question) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
-            "unit": UNITS.get(question.source.shorthands[name].unit or "", ""),
+            "unit": say(UNITS.get(question.source.shorthands[name].unit or "", "")),
             "start": label(X[name][0]),
             "suggestions": [] if X.is_numeric(name) else list(_levels(X, name))[:SUGGESTIONS],
         }
@@ -45,33 +46,51 @@ def predict(question: Question, model: Any, typed: list[str]) -> Solution:
     }
     absent = [name for name in row if row[name] is None]
     if absent and isinstance(model, NumericModel):
-        wanted = "Type a number." if X.is_numeric(absent[0]) else "Choose a category."
-        raise InputError(f"Regression needs a value for {absent[0]!r}.", wanted)
+        wanted = say("Type a number.") if X.is_numeric(absent[0]) else say("Choose a category.")
+        raise InputError(
+            say("Regression needs a value for {name}.", name=in_quotes(absent[0])), wanted
+        )
     [answer] = model.predict([row])
     has_classes = hasattr(model, "classes_")
-    given = ", ".join(f"{name} = {label(value)}" for name, value in row.items())
+    given = say(", ", context="list").join(
+        f"{name} = {label(value)}" for name, value in row.items()
+    )
+    predicted = label(answer) if has_classes else figures(answer)
     summary: list[Step] = [
-        Text(f"For {given}, {question.target} is predicted to be "
-             f"{label(answer) if has_classes else figures(answer)}.")
-    ]  # fmt: skip
+        Text(
+            say(
+                "For {given}, {target} is predicted to be {predicted}.",
+                given=given,
+                target=question.target,
+                predicted=predicted,
+            )
+        )
+    ]
     summary += [
-        Text(f"No training example has {name} = {label(value)}. Check the spelling.")
+        Text(
+            say(
+                "No training example has {name} = {value}. Check the spelling.",
+                name=name,
+                value=label(value),
+            )
+        )
         for name, value in row.items()
         if value is not None and not X.is_numeric(name) and label(value) not in _levels(X, name)
     ]
     if has_classes:
         shares = zip(map(label, model.classes_), model.predict_proba([row])[0], strict=True)
         likeliest = sorted(shares, key=lambda pair: -pair[1])[:TERMS_SHOWN]
-        summary.append(Grid([question.target, "probability"], likeliest))
+        summary.append(Grid([question.target, say("probability")], likeliest))
     code = [f"row = {literal(row)}", "print(model.predict([row]))"]
     if isinstance(model, LogisticRegression):
-        code.append("print(explain(model, X, y, row=row))")
+        code.append(explaining("model, X, y, row=row"))
         return Solution(summary, _last_section(list(explain(model, X, y, row=row))), code)
     if hasattr(model, "coef_"):
         return Solution(summary, _substitution(model, row, answer), code)
     keyword = "query" if isinstance(model, LocallyWeighted) else "row"
-    code.append(f"print(explain(model, X, y, {keyword}=row))")
-    return Solution(summary, [explain(model, X, y, **{keyword: row})], code)
+    code.append(explaining(f"model, X, y, {keyword}=row"))
+    example: dict[str, Any] = {keyword: row}
+    return Solution(summary, [explain(model, X, y, **example)], code)
 
 
 def _last_section(steps: list[Step]) -> list[Step]:
@@ -87,10 +106,16 @@ def _value(X: Table, name: str, cell: str) -> Any:
     if cell in MISSING:
         return None
     if not X.is_numeric(name):
-        return _levels(X, name).get(cell, cell)
+        return typed_label(cell, _levels(X, name))
     value = typed_number(cell)
     if isinstance(value, str) or not np.isfinite(value):
-        raise InputError(f"Column {name!r} holds numbers, but {cell!r} is not one.")
+        raise InputError(
+            say(
+                "Column {name} holds numbers, but {cell} is not one.",
+                name=in_quotes(name),
+                cell=in_quotes(cell),
+            )
+        )
     return value
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from mlnotes._language import say, sentences, spoken
 from mlnotes._text import label, width
 from mlnotes.practice.markup import Markup, element, joined
 from mlnotes.practice.wording import in_the_pages_words
@@ -21,9 +22,7 @@ from mlnotes.working.steps import Grid, Heading, Step, Text, Verbatim, Working
 ROWS_KEPT = 200
 WIDEST_FORMULA = 60  # ems
 EMS_PER_LETTER = 0.6  # a little generous
-OPENING = Markup("""\
-<!doctype html>
-<html lang="en">
+HEAD = Markup("""\
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>
@@ -48,7 +47,7 @@ math { margin: 0.25em 0 }
 
 
 def result(request: dict[str, Any]) -> dict[str, Any]:
-    source, question, solution, cautions = _solved(json.dumps(request))
+    source, question, solution, cautions = _solved(json.dumps(request), spoken())
     return {
         "given": _html(_given(question)),
         "cautions": cautions,
@@ -61,7 +60,7 @@ def result(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def prediction(request: dict[str, Any], row: list[str]) -> dict[str, Any]:
-    source, question, solution, _ = _solved(json.dumps(request))
+    source, question, solution, _ = _solved(json.dumps(request), spoken())
     predicted, cautions = _watched(predict, question, solution.model, row)
     return {
         "cautions": cautions,
@@ -75,36 +74,43 @@ def document(request: dict[str, Any], row: list[str] | None, form: str, install:
 
     `install` is the command that installs the package, which only the page knows.
     """
-    source, question, solution, cautions = _solved(json.dumps(request))
+    source, question, solution, cautions = _solved(json.dumps(request), spoken())
+    outcome = say("Result", context="report")
     parts: dict[str, list[Step]] = {
-        "The table": _given(question),
-        "Result": [*map(Text, cautions), *solution.summary],
-        "Working": solution.working,
+        say("The table", context="report"): _given(question),
+        outcome: [*map(Text, cautions), *solution.summary],
+        say("Working", context="report"): solution.working,
     }
     code = solution.code
     if row:
         predicted, cautions = _watched(predict, question, solution.model, row)
-        parts["Prediction"] = [*map(Text, cautions), *predicted.summary, *predicted.working]
+        parts[say("Prediction", context="report")] = [
+            *map(Text, cautions),
+            *predicted.summary,
+            *predicted.working,
+        ]
         code = code + predicted.code
     listings = [install, script(source, question.method, code, solution.imports).rstrip()]
     parts["Python"] = [Verbatim(listing) for listing in listings if listing]
-    sections = {title: [Heading(title, 0), *steps] for title, steps in parts.items()}
+    sections = {name: [Heading(name, 0), *steps] for name, steps in parts.items()}
+    title = say(question.method.label)
     if form == "md":
         steps = [step for section in sections.values() for step in section]
-        return f"# {question.method.label}\n\n{Working(steps).to_markdown()}\n"
-    body = {title: _html(section) for title, section in sections.items()}
+        return f"# {title}\n\n{Working(steps).to_markdown()}\n"
+    body = {name: _html(section) for name, section in sections.items()}
     figures = (
         element("figure", Markup(svg), element("figcaption", caption))
         for svg, caption in solution.figures
     )
-    body["Result"] = joined(body["Result"], *figures)
-    title = question.method.label
+    body[outcome] = joined(body[outcome], *figures)
     heads = element("title", title), element("h1", title)
-    return joined(OPENING, *heads, *body.values(), Markup("\n</html>\n"))
+    opening = Markup(f'<!doctype html>\n<html lang="{spoken()}">\n')
+    return joined(opening, HEAD, *heads, *body.values(), Markup("\n</html>\n"))
 
 
 @lru_cache(maxsize=1)  # a prediction or a download follows a result, and need not fit again
-def _solved(request: str) -> tuple[Source, Question, Solution, list[str]]:
+def _solved(request: str, language: str = "en") -> tuple[Source, Question, Solution, list[str]]:
+    """`language` is the present one, and is given only so that the cache tells them apart."""
     asked = json.loads(request)
     method = METHODS[asked["method"]]
     validation = asked.get("validation", "") if method.validates else ""
@@ -127,23 +133,27 @@ def _watched(work: Callable[..., Solution], *given: Any) -> tuple[Solution, list
 def _given(question: Question) -> list[Step]:
     """The examples as they were used, and the question, for a reader who cannot see the forms."""
     method, (training, validation) = question.method, question.source.tables
-    said = [f"Method: {method.label}."]
-    said += [f"Target: {question.target}."] if method.needs_target else []
+    said = [say("Method: {method}.", method=say(method.label))]
+    said += [say("Target: {target}.", target=question.target)] if method.needs_target else []
     for option in method.options:
         typed = question.typed.get(option.name, "")
         if option.name in question.settings or (option.kind == "column" and typed):
-            words: dict[Any, str] = dict(zip(option.choices, option.words, strict=False))
-            words |= {True: "yes", False: "no"}
-            said.append(f"{option.label}: {words.get(typed, typed)}.")
-    steps = [Text(" ".join(said)), *_table(training)]
+            flags = {True: say("yes", context="flag"), False: say("no", context="flag")}
+            value = (option.menu | flags).get(typed, typed)
+            said.append(say("{label}: {value}.", label=say(option.label), value=value))
+    steps = [Text(sentences(said)), *_table(training)]
     return (
-        steps if validation is None else [*steps, Text("Validation examples:"), *_table(validation)]
+        steps
+        if validation is None
+        else [*steps, Text(say("Validation examples:")), *_table(validation)]
     )
 
 
 def _table(table: Table) -> list[Step]:
     rows = [list(map(label, row.values())) for row in table[:ROWS_KEPT].rows()]
-    note = [Text(f"These are the first {ROWS_KEPT} of {len(table)} rows.")]
+    note = [
+        Text(say("These are the first {shown} of {rows} rows.", shown=ROWS_KEPT, rows=len(table)))
+    ]
     return [Grid(table.names, rows), *(note if len(table) > ROWS_KEPT else [])]
 
 

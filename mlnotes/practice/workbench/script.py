@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlnotes import datasets
+from mlnotes._language import say, spoken
 from mlnotes.practice.workbench.method import Method
 from mlnotes.practice.workbench.table import Source, bundled_text
 
@@ -39,6 +40,12 @@ def arguments(*plain: str, **named: Any) -> str:
     return ", ".join([*plain, *(f"{name}={literal(value)}" for name, value in named.items())])
 
 
+def explaining(*plain: str, **named: Any) -> str:
+    """The line that prints a working, in the page's language."""
+    language = {} if spoken() == "en" else {"language": spoken()}
+    return f"print(explain({arguments(*plain, **named, **language)}))"
+
+
 def _reading(source: Source) -> tuple[list[str], list[str]]:
     """The names to import from mlnotes, and the lines that read the table."""
     text, options = source.recipe
@@ -48,7 +55,8 @@ def _reading(source: Source) -> tuple[list[str], list[str]]:
         if marked := source.having("categories"):
             return ["Table"], [f"table = Table({arguments(table, categorical=marked)})"]
         return [], [f"table = {table}"]
-    note = ["# Your table, with plain numbers, and ? for a missing value."] * (text != source.text)
+    note = ["# " + say("Your table, with plain numbers, and ? for a missing value.")]
+    note *= text != source.text
     text = text.replace("\\", "\\\\").replace('""', '"\\"').replace("\r", "\\r")
     quoted = '"""\\\n' + text.removesuffix("\n") + '\n"""'
     return ["read_table"], [*note, f"table = read_table({arguments(quoted, **options)})"]
@@ -66,7 +74,8 @@ def _preparing(source: Source) -> Iterator[str]:
     if left_out := source.having("out"):
         yield f"table = table.drop({arguments(*map(literal, left_out))})"
     if source.held_out:
-        yield f"held_out = {source.held_out}  # the validation examples' rows, counted from 0"
+        comment = say("the validation examples' rows, counted from 0")
+        yield f"held_out = {source.held_out}  # {comment}"
         yield "validation = table[held_out]"
         yield "table = table[[i for i in range(len(table)) if i not in held_out]]"
     for name in map(literal, source.having("counts")):

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from mlnotes import explain
-from mlnotes._checks import InputError, check_labels
+from mlnotes._checks import InputError, check_labels, in_quotes
+from mlnotes._language import say, sentences
 from mlnotes._text import counted, figures, label, number
 from mlnotes.ensembles.ensemble import Ensemble
 from mlnotes.estimator import Classifier
@@ -19,8 +20,8 @@ from mlnotes.practice.workbench import metrics
 from mlnotes.practice.workbench.diverging import Divergence
 from mlnotes.practice.workbench.figures import Figure, of_bins, of_model, of_roc
 from mlnotes.practice.workbench.limits import check_size
-from mlnotes.practice.workbench.method import Method
-from mlnotes.practice.workbench.script import arguments, literal
+from mlnotes.practice.workbench.method import Method, typed_label
+from mlnotes.practice.workbench.script import arguments, explaining, literal
 from mlnotes.practice.workbench.table import Source
 from mlnotes.regression import DivergenceError, LocallyWeighted
 from mlnotes.tables import Table
@@ -99,22 +100,29 @@ def _fit(question: Question) -> Solution:
         every = -(-len(y) // LOCAL_ROWS)  # it fits a line for each example, so judge it on fewer
         [extent["query"]] = X[len(y) // 2].rows()
     actual, fitted = y[::every], model.predict(X[::every])
-    summary = [Text(_goodness(model, actual, fitted, len(y))), *_coefficients(model, X.names)]
+    verdict = sentences([_size(model), _goodness(model, actual, fitted, len(y))])
+    summary = [Text(verdict), *_coefficients(model, X.names)]
     summary += _about_the_ensemble(model, X.names) if isinstance(model, Ensemble) else []
     data = ", ".join(["X, y", *(f"{name}={name}" for name in validation)])
     code += [f"X_val, y_val = validation.split({literal(target)})"] if validation else []
     code += [
         f"model = {method.name}({arguments(**settings)}).fit({data})",
-        f"print(explain({arguments('model, X, y', **extent)}))",
+        explaining("model, X, y", **extent),
     ]
     if validation:
         right = model.predict(validation["X_val"]) == validation["y_val"]
         summary.append(
-            Text(f"It gets {right.sum()} of the {len(right)} validation examples right.")
+            Text(
+                say(
+                    "It gets {right} of the {m} validation examples right.",
+                    right=right.sum(),
+                    m=len(right),
+                )
+            )
         )
-        code.append('print("Validation accuracy:", model.score(X_val, y_val))')
+        code.append(f"print({literal(say('Validation accuracy:'))}, model.score(X_val, y_val))")
     if "query" in extent:
-        summary.append(Text("One query is worked below. For another, predict a new example."))
+        summary.append(Text(say("One query is worked below. For another, predict a new example.")))
     drawn = of_model(model, X, y, target, (fitted, actual))
     return Solution(summary, [explain(model, X, y, **extent)], code, drawn, model)
 
@@ -125,7 +133,9 @@ def _validation(question: Question) -> dict[str, Any]:
     if examples is not None:
         return dict(zip(("X_val", "y_val"), examples.split(question.target), strict=True))
     if question.method.validates and question.settings.get("prune"):
-        raise InputError("are needed for pruning.", "Give some below.", subject="validation")
+        raise InputError(
+            say("are needed for pruning."), say("Give some below."), subject="validation"
+        )
     return {}
 
 
@@ -135,7 +145,7 @@ def _with_the_tables_labels(settings: dict[str, Any], y: np.ndarray) -> dict[str
         return settings
     classes = {label(value): value for value in set(y.tolist())}
     typed = settings["class_order"]
-    return settings | {"class_order": [classes.get(name, name) for name in typed]}
+    return settings | {"class_order": [typed_label(name, classes) for name in typed]}
 
 
 def _diverged(divergence: Divergence, code: list[str]) -> Solution:
@@ -149,36 +159,54 @@ def _diverged(divergence: Divergence, code: list[str]) -> Solution:
     )
 
 
-def _goodness(model: Any, y: np.ndarray, fitted: np.ndarray, rows: int) -> str:
-    leaves = getattr(model, "n_leaves_", None)
-    size = f"The tree has {counted(leaves, 'leaf', 'leaves')}. " if leaves else ""
+def _size(model: Any) -> str:
     if (voters := len(getattr(model, "trees_", []))) > 1:
-        size = f"The model is a vote of {voters} classifiers. "
-    elif getattr(model, "rules", False):
-        size = f"The model is a set of rules, {len(model.rules_)} in all. "
-    elif isinstance(model, Ensemble):
-        size = f"The model combines {counted(_trees_in(model), 'tree')}. "
+        return say("The model is a vote of {voters} classifiers.", voters=voters)
+    if getattr(model, "rules", False):
+        return say("The model is a set of rules, {n} in all.", n=len(model.rules_))
+    if isinstance(model, Ensemble):
+        return say("The model combines {trees}.", trees=counted(_trees_in(model), "tree"))
+    if leaves := getattr(model, "n_leaves_", None):
+        return say("The tree has {leaves}.", leaves=counted(leaves, "leaf", "leaves"))
+    return ""
+
+
+def _goodness(model: Any, y: np.ndarray, fitted: np.ndarray, rows: int) -> str:
     if isinstance(model, Classifier):
-        return f"{size}It gets {np.sum(fitted == y)} of its {len(y)} training examples right."
+        right = np.sum(fitted == y)
+        return say("It gets {right} of its {m} training examples right.", right=right, m=len(y))
     y = y.astype(float)
     left, total = np.sum((y - fitted) ** 2), np.sum((y - y.mean()) ** 2)
     left = left if left > 1e-24 * (y @ y) else 0  # an exact fit, but for rounding
-    share = f" and R² is {number(round(1 - left / total, 12))}" if total > 0 else ""
-    some = f"{len(y)} of " if len(y) < rows else ""
-    return f"{size}On {some}the {rows} training examples, the RSS is {figures(left)}{share}."
+    examples = say(
+        "{some} of the {m} training examples" if len(y) < rows else "the {m} training examples",
+        some=len(y),
+        m=rows,
+    )
+    if not total > 0:
+        return say("On {examples}, the RSS is {rss}.", examples=examples, rss=figures(left))
+    r2 = number(round(1 - left / total, 12))
+    return say(
+        "On {examples}, the RSS is {rss} and R² is {r2}.",
+        examples=examples,
+        rss=figures(left),
+        r2=r2,
+    )
 
 
 def _coefficients(model: Any, names: list[str]) -> list[Step]:
     if not hasattr(model, "coef_"):
         return []
-    terms = ["intercept", *getattr(model, "terms_", names)]
+    terms = [say("intercept"), *getattr(model, "terms_", names)]
     theta = np.column_stack([np.atleast_1d(model.intercept_), np.atleast_2d(model.coef_)])
-    header = ["coefficient"]
+    header = [say("coefficient")]
     if isinstance(model, Classifier):  # with two classes, only the second has coefficients
-        header = [f"coefficient for {label(c)}" for c in model.classes_[-len(theta) :]]
+        header = [
+            say("coefficient for {name}", name=label(c)) for c in model.classes_[-len(theta) :]
+        ]
     rows = [[term, *map(figures, row)] for term, row in zip(terms, theta.T, strict=True)]
     more = [["…"] * (1 + len(header))] if len(rows) > TERMS_SHOWN else []
-    return [Grid(["term", *header], [*rows[:TERMS_SHOWN], *more])]
+    return [Grid([say("term", context="of a model"), *header], [*rows[:TERMS_SHOWN], *more])]
 
 
 def _trees_in(ensemble: Any) -> int:
@@ -189,12 +217,15 @@ def _trees_in(ensemble: Any) -> int:
 def _about_the_ensemble(model: Any, names: list[str]) -> list[Step]:
     steps: list[Step] = []
     if np.isfinite(score := getattr(model, "oob_score_", np.nan)):
-        measure = "accuracy" if isinstance(model, Classifier) else "R²"
-        steps.append(
-            Text(f"Its out-of-bag {measure}, a fairer guide to new examples, is {number(score)}.")
+        words = say(
+            "Its out-of-bag accuracy, a fairer guide to new examples, is {score}."
+            if isinstance(model, Classifier)
+            else "Its out-of-bag R², a fairer guide to new examples, is {score}.",
+            score=number(score),
         )
+        steps.append(Text(words))
     ranked = sorted(zip(names, model.feature_importances_, strict=True), key=lambda pair: -pair[1])
-    return [*steps, Grid(["feature", "importance"], ranked[:TERMS_SHOWN])]
+    return [*steps, Grid([say("feature"), say("importance")], ranked[:TERMS_SHOWN])]
 
 
 def _score_predictions(question: Question) -> Solution:
@@ -207,14 +238,26 @@ def _score_predictions(question: Question) -> Solution:
         result = method.subject(table[target], table[name], **settings)
     if is_matrix:
         right, m = result.trace(), len(table)
-        found = f"{right} of the {m} predictions are right, so the accuracy is {number(right / m)}."
+        found = say(
+            "{right} of the {m} predictions are right, so the accuracy is {accuracy}.",
+            right=right,
+            m=m,
+            accuracy=number(right / m),
+        )
     else:
-        found = f"{method.label}, {metrics.described(settings)}: {number(result)}."
-    call = arguments(method.name, _column(target), _column(name), **settings)
+        found = say(
+            "{metric}, {how}: {score}.",
+            metric=say(method.label),
+            how=metrics.described(settings),
+            score=number(result),
+        )
+    where = say(
+        "The actual classes are in {target}, and the predicted in {name}.", target=target, name=name
+    )
     return Solution(
-        [Text(f"The actual classes are in {target}, and the predicted in {name}. {found}")],
+        [Text(sentences([where, found]))],
         [explain(method.subject, table[target], table[name], **settings)],
-        [f"print(explain({call}))"],
+        [explaining(method.name, _column(target), _column(name), **settings)],
     )
 
 
@@ -224,18 +267,25 @@ def _score_ranking(question: Question) -> Solution:
     finest = max(numeric, key=lambda name: len(np.unique(table[name])), default=None)
     name = _beside_the_target(question, "y_score") or finest
     if name not in numeric:
-        raise InputError("must be a column of numbers.", subject="The scores", field="y_score")
+        raise InputError(
+            say("must be a column of numbers."), subject=say("The scores"), field="y_score"
+        )
     classes = metrics.classes_in(table, target)
     positive, actual = metrics.ranked(table[target], classes, **question.settings)
     with _naming(y_score=name):
         auc = method.subject(actual, table[name])
     summary = Text(
-        f"The scores are in {name}. The positive class is {label(positive)}, which the working "
-        f"calls True. AUC: {number(auc)}."
+        say(
+            "The scores are in {name}. The positive class is {positive}, which the working calls "
+            "True. AUC: {auc}.",
+            name=name,
+            positive=label(positive),
+            auc=number(auc),
+        )
     )
     code = [
         f"is_positive = {_column(target)} == {literal(positive)}",
-        f"print(explain({arguments(method.name, 'is_positive', _column(name))}))",
+        explaining(method.name, "is_positive", _column(name)),
     ]
     working = explain(method.subject, actual, table[name])
     return Solution([summary], [working], code, [of_roc(actual, table[name].astype(float))])
@@ -245,7 +295,11 @@ def _beside_the_target(question: Question, option: str) -> str:
     """The column that an option names, if it names one."""
     name: str = question.typed.get(option, "")
     if name == question.target:
-        raise InputError(f"Column {name!r} is the target.", "Choose another.", field=option)
+        raise InputError(
+            say("Column {name} is the target.", name=in_quotes(name)),
+            say("Choose another."),
+            field=option,
+        )
     return name
 
 
@@ -253,7 +307,7 @@ def _measure_columns(question: Question) -> Solution:
     method, table, settings = question.method, question.table, question.settings
     names = [question.typed["x"]] if question.typed.get("x") else question.others
     if not names:
-        raise InputError("The table has no column besides the target.", "Add a feature.")
+        raise InputError(say("The table has no column besides the target."), say("Add a feature."))
     targets = [question.target] if method.needs_target else []
     scores, working = [], list[Step]()
     for name in names:
@@ -262,17 +316,26 @@ def _measure_columns(question: Question) -> Solution:
             scores.append([name, round(method.subject(*columns, **settings), 12)])
         if len(scores) <= COLUMNS_WORKED:
             _, *steps = explain(method.subject, *columns, **settings)
-            working += [Heading(f"{method.label}, with X = {name}"), *steps]
-    summary: list[Step] = [Grid(["feature", method.label.lower()], scores)]
+            title = say("{measure}, with X = {name}", measure=say(method.label), name=name)
+            working += [Heading(title), *steps]
+    summary: list[Step] = [Grid([say("feature"), say(method.label).lower()], scores)]
     if numeric := [name for name in names if table.is_numeric(name)]:
-        summary.append(Text(f"Each distinct number in {', '.join(numeric)} counts as a branch."))
+        which = say(", ", context="list").join(numeric)
+        summary.append(
+            Text(say("Each distinct number in {names} counts as a branch.", names=which))
+        )
     if len(names) > COLUMNS_WORKED:
         summary.append(
-            Text(f"The first {COLUMNS_WORKED} are worked below. Choose any other above.")
+            Text(
+                say(
+                    "The first {shown} are worked below. Choose any other above.",
+                    shown=COLUMNS_WORKED,
+                )
+            )
         )
-    call = arguments(method.name, "table[name]", *map(_column, targets), **settings)
+    call = explaining(method.name, "table[name]", *map(_column, targets), **settings)
     code = [f"for name in {literal(names[:COLUMNS_WORKED])}:", '    print(f"X = {name}")']
-    return Solution(summary, working, [*code, f"    print(explain({call}))"])
+    return Solution(summary, working, [*code, f"    {call}"])
 
 
 def _measure_target(question: Question) -> Solution:
@@ -283,7 +346,7 @@ def _measure_target(question: Question) -> Solution:
     counts = Counter(y.tolist())
     solution = _measure(question, [(f"list(Counter({code}).values())", list(counts.values()))])
     shown = [[label(value), count] for value, count in counts.items()][:TERMS_SHOWN]
-    solution.working.insert(0, Grid([question.target, "examples"], shown))
+    solution.working.insert(0, Grid([question.target, say("examples")], shown))
     return solution
 
 
@@ -298,8 +361,8 @@ def _measure(question: Question, given: list[tuple[str, Any]]) -> Solution:
     """One number. `given` pairs each argument's code with its value."""
     method, settings, data = question.method, question.settings, [value for _, value in given]
     result = method.subject(*data, **settings)
-    code = f"print(explain({arguments(method.name, *(code for code, _ in given), **settings)}))"
-    summary = Text(f"{method.label}: {number(result)}")
+    code = explaining(method.name, *(code for code, _ in given), **settings)
+    summary = Text(say("{label}: {value}", label=say(method.label), value=number(result)))
     return Solution([summary], [explain(method.subject, *data, **settings)], [code])
 
 
@@ -310,9 +373,14 @@ def _bin(question: Question) -> Solution:
     columns = [table[name] for name in names]
     with _naming(x=name):
         cuts = method.subject(*columns, **settings)
-    where = ", ".join(map(label, cuts[:TERMS_SHOWN])) + ", …" * (len(cuts) > TERMS_SHOWN)
-    summary = Text(f"Cut {name} at {where}." if cuts else f"No cut is made in {name}.")
-    code = f"print(explain({arguments(method.name, *map(_column, names), **settings)}))"
+    shown = [*map(label, cuts[:TERMS_SHOWN]), *["…"] * (len(cuts) > TERMS_SHOWN)]
+    where = say(", ", context="list").join(shown)
+    summary = Text(
+        say("Cut {name} at {where}.", name=name, where=where)
+        if cuts
+        else say("No cut is made in {name}.", name=name)
+    )
+    code = explaining(method.name, *map(_column, names), **settings)
     y = table[question.target] if method.needs_target else None
     figure = of_bins(name, table[name].astype(float), y, cuts)
     return Solution([summary], [explain(method.subject, *columns, **settings)], [code], [figure])
@@ -324,8 +392,13 @@ def _numeric_column(question: Question, option: str, place: int) -> str:
     numeric = [name for name in table if table.is_numeric(name)]
     name = question.typed.get(option) or (numeric[place] if place < len(numeric) else None)
     if name is None or name not in numeric:
-        lack = "the table has too few" if name is None else f"{name!r} holds categories"
-        raise InputError(f"must be a column of numbers, but {lack}.", subject=option)
+        cause = say(
+            "must be a column of numbers, but the table has too few."
+            if name is None
+            else "must be a column of numbers, but {name} holds categories.",
+            name=in_quotes(name),
+        )
+        raise InputError(cause, subject=option)
     return name
 
 
@@ -335,4 +408,6 @@ def _column(name: str) -> str:
 
 def _naming(**columns: str) -> AbstractContextManager[None]:
     """Where a message speaks of an argument such as x or y, name the reader's own column."""
-    return in_the_pages_words({field: f"Column {name!r}" for field, name in columns.items()})
+    return in_the_pages_words(
+        {field: say("Column {name}", name=in_quotes(name)) for field, name in columns.items()}
+    )

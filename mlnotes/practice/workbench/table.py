@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from mlnotes import datasets, read_table
-from mlnotes._checks import InputError
+from mlnotes._checks import InputError, in_quotes
+from mlnotes._language import say
 from mlnotes._text import label
 from mlnotes.practice.wording import in_the_pages_words, reworded
 from mlnotes.practice.workbench import habits, validation
@@ -50,7 +52,7 @@ class Source:
         with warnings.catch_warnings(action="ignore"):
             whole = read_table(io.StringIO(typed), **options)
         if len(self.having("out", "counts")) == len(whole.names):
-            raise InputError("No column is in use.", "Put some back.")
+            raise InputError(say("No column is in use."), say("Put some back."))
         whole = whole.drop(*self.having("out"))
         if not self.held_out:
             return self._repeated(whole), None
@@ -90,7 +92,7 @@ class Source:
         if options.get("header", "").strip().isdecimal():
             options["header"] = int(options["header"]) or False
         if "missing" in options:
-            options["missing"] = [word.strip() for word in options["missing"].split(",")]
+            options["missing"] = [word.strip() for word in re.split("[,，、]", options["missing"])]
         return options
 
     @cached_property
@@ -155,27 +157,48 @@ class Source:
 
     def _guesses(self) -> list[str]:
         guesses = [
-            f"Column {name!r} labels the rows, so it is left out. Its menu can put it back."
+            say(
+                "Column {name} labels the rows, so it is left out. Its menu can put it back.",
+                name=in_quotes(name),
+            )
             for name in self.having("out")
             if self.set_aside.get(name) == "out"
         ]
         guesses += [
-            f"Column {name!r} is read as counts: each row stands for that many examples."
+            say(
+                "Column {name} is read as counts: each row stands for that many examples.",
+                name=in_quotes(name),
+            )
             for name in self.having("counts")
         ]
         dashed = []
         for name in self.having("", "categories", "counts"):
             dash_is_missing, unit = self.shorthands[name]
             if unit:
-                guesses.append(f"Column {name!r} is read in {habits.UNITS[unit]}.")
+                guesses.append(
+                    say(
+                        "Column {name} is read in {unit}.",
+                        name=in_quotes(name),
+                        unit=say(habits.UNITS[unit]),
+                    )
+                )
             elif unit == "":
-                guesses.append(f"In column {name!r}, K is 1,000, 万 is 10,000 and M is 1,000,000.")
+                guesses.append(
+                    say(
+                        "In column {name}, K is 1,000, 万 is 10,000 and M is 1,000,000.",
+                        name=in_quotes(name),
+                    )
+                )
             if dash_is_missing and not habits.DASHES.isdisjoint(self.cells.columns[name]):
-                dashed.append(repr(name))
+                dashed.append(in_quotes(name))
         if dashed:
+            names = say(", ", context="list").join(dashed)
             guesses.append(
-                f"A dash in {', '.join(dashed)} is read as a missing value. If it is a category, "
-                "say so under “Reading options”."
+                say(
+                    "A dash in {names} is read as a missing value. If it is a category, say so "
+                    "under “Reading options”.",
+                    names=names,
+                )
             )
         return guesses
 
@@ -192,7 +215,9 @@ class Source:
         before, after = self.reader(alone), self.reader(both)
         for name in self.having("", "counts"):
             if (after.read(name).dtype == object) > (before.read(name).dtype == object):
-                cause = f"have text in column {name!r}, where the table has numbers."
+                cause = say(
+                    "have text in column {name}, where the table has numbers.", name=in_quotes(name)
+                )
                 raise InputError(cause, subject="validation")
         return both
 
@@ -204,13 +229,25 @@ class Source:
 
     def check_counts(self, name: str, counts: np.ndarray) -> None:
         if len(self.having("counts")) > 1:
-            raise InputError(f"Column {name!r} is one of several columns of counts.", "Choose one.")
+            raise InputError(
+                say("Column {name} is one of several columns of counts.", name=in_quotes(name)),
+                say("Choose one."),
+            )
         if counts.dtype == object or not np.all((counts >= 0) & (counts == np.floor(counts))):
-            raise InputError(f"Column {name!r} must hold a whole number of examples in every row.")
+            raise InputError(
+                say(
+                    "Column {name} must hold a whole number of examples in every row.",
+                    name=in_quotes(name),
+                )
+            )
         if not 0 < (total := counts.sum(dtype=float)) <= MOST_EXAMPLES:
             raise InputError(
-                f"Column {name!r} adds up to {total:,.0f} examples.",
-                f"The workbench takes from 1 to {MOST_EXAMPLES:,}.",
+                say(
+                    "Column {name} adds up to {total:,.0f} examples.",
+                    name=in_quotes(name),
+                    total=total,
+                ),
+                say("The workbench takes from 1 to {most:,}.", most=MOST_EXAMPLES),
             )
 
 

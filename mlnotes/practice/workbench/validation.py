@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 
 from mlnotes._checks import InputError
+from mlnotes._language import say
 from mlnotes.tables.reading import layout, text
 from mlnotes.tables.reading.grid import Cell, quoted
 from mlnotes.tables.reading.layout import Cells
+from mlnotes.tables.reading.numbers import ASCII_FORMS
 
-ROW_NUMBERS = re.compile(r"[{\[(]?[0-9,，、; ]+[}\])]?")
+ROW_NUMBERS = re.compile(r"[{\[(【]?[0-9,、; \u3000]+[}\])】]?")
 
 
 @dataclass
@@ -19,18 +21,21 @@ class Joined(Cells):
 
     def place(self, name: str, cell: Cell) -> str:
         row = self.columns[name].index(cell) - self.n_training
-        return super().place(name, cell) if row < 0 else f"validation example {row + 1}"
+        return super().place(name, cell) if row < 0 else say("validation example {n}", n=row + 1)
 
 
 def held_out(typed: str, n_rows: int) -> list[int]:
     """The positions, from 0, of the rows that were named. There are none if a table was typed."""
+    typed = typed.translate(ASCII_FORMS)
     if not ROW_NUMBERS.fullmatch(typed.strip()):
         return []
     rows = sorted({int(number[:18]) for number in re.findall("[0-9]+", typed)})
     if wrong := [row for row in rows if not 1 <= row <= n_rows]:
-        raise _refusal(f"name row {wrong[0]}, but the table's rows are 1 to {n_rows}.")
+        raise _refusal(
+            say("name row {row}, but the table's rows are 1 to {last}.", row=wrong[0], last=n_rows)
+        )
     if len(rows) == n_rows:
-        raise _refusal("take every row of the table, which leaves none to train on.")
+        raise _refusal(say("take every row of the table, which leaves none to train on."))
     return [row - 1 for row in rows]
 
 
@@ -39,10 +44,13 @@ def joined(training: Cells, typed: str, optional: dict[str, str], delimiter: str
     try:
         columns = _columns(typed, training.names, delimiter)
     except InputError as error:
-        raise _refusal(f"could not be read. {error}") from error
+        raise _refusal(say("could not be read. {error}", error=error)) from error
     if lacking := [name for name in training.names if name not in columns | optional]:
         raise _refusal(
-            f"have no column {quoted(lacking[0])}. Start with the table's line of names."
+            say(
+                "have no column {name}. Start with the table's line of names.",
+                name=quoted(lacking[0]),
+            )
         )
     n_more = len(next(iter(columns.values())))
     both = {

@@ -3,6 +3,7 @@
 import re
 
 from mlnotes._checks import InputError
+from mlnotes._language import say
 from mlnotes.tables.reading.grid import MAX_COLUMNS, Cell, Grid, Row, check_size, quoted, tidy
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -29,16 +30,20 @@ def read_grid(lines: list[str]) -> Grid:
             rows.append(Row(number, names))
         elif (attribute := ATTRIBUTE.fullmatch(line)) and (kind := TYPE.match(attribute[2])):
             names.append(name := _unquoted(attribute[1]))
-            check_size(len(names), MAX_COLUMNS, "columns")
+            check_size(len(names), MAX_COLUMNS, say("columns", context="limit"))
             if not kind[1]:
                 nominal.add(name)
         elif not line.lower().startswith("@relation"):
             raise InputError(
-                f"Line {number} of this ARFF file, {quoted(line)}, is not understood.",
-                "Above @data, declare each attribute as numeric, {nominal}, string or date.",
+                say(
+                    "Line {line} of this ARFF file, {text}, is not understood.",
+                    line=number,
+                    text=quoted(line),
+                ),
+                say("Above @data, declare each attribute as numeric, {nominal}, string or date."),
             )
     if not rows:
-        raise InputError("This ARFF file has no @data line.", "Put one above the rows.")
+        raise InputError(say("This ARFF file has no @data line."), say("Put one above the rows."))
     return Grid(rows, ",", header=rows[0].line, nominal=nominal)
 
 
@@ -46,8 +51,11 @@ def _cells(line: str, number: int) -> list[Cell]:
     tokens = [token for token in TOKEN.findall(line) if token[0] not in "%,"]
     if any(token[0] == "{" for token in tokens):
         raise InputError(
-            f"Line {number} of this ARFF file is sparse or has a weight, which is not supported.",
-            "Save the data from Weka as CSV.",
+            say(
+                "Line {line} of this ARFF file is sparse or has a weight, which is not supported.",
+                line=number,
+            ),
+            say("Save the data from Weka as CSV."),
         )
     return [_unquoted(token) for token in tokens]
 

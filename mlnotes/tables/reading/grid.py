@@ -4,7 +4,8 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mlnotes._checks import Fault, InputError
+from mlnotes._checks import Fault, InputError, in_quotes
+from mlnotes._language import say
 
 MAX_BYTES = 20_000_000
 MAX_LINES = 200_000
@@ -57,12 +58,16 @@ def tidy(cell: str) -> str:
 
 def quoted(cell: Cell) -> str:
     """A cell as a message shows it."""
-    return repr(cell if len(str(cell)) <= 60 else f"{str(cell)[:57]}…")
+    return in_quotes(cell if len(str(cell)) <= 60 else f"{str(cell)[:57]}…")
 
 
 def check_size(size: int, limit: int, unit: str) -> None:
     if size > limit:
         raise InputError(
-            f"The table has more than {limit:,} {unit}, which is the limit.",
-            "Use a part of it, or open it with pandas: every model takes a DataFrame.",
+            say(
+                "The table has more than {limit:,} {unit}, which is the limit.",
+                limit=limit,
+                unit=unit,
+            ),
+            say("Use a part of it, or open it with pandas: every model takes a DataFrame."),
         )

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from mlnotes._checks import Action, Fault, InputError, check_number
+from mlnotes._checks import Action, Fault, InputError, check_number, with_actions
+from mlnotes._language import say
 from mlnotes.tables.reading.comments import is_stray_comment, without_comments
 from mlnotes.tables.reading.grid import ROWS_SAMPLED, Cell, Grid, Row, quoted
 from mlnotes.tables.reading.numbers import heads_numbers, holds_numbers, is_number, means_missing
@@ -31,13 +32,15 @@ class Cells:
     def place(self, name: str, cell: Cell) -> str:
         """Where a column first holds that cell."""
         row = self.columns[name].index(cell)
-        return f"row {row + 1} (line {self.lines[row]})"
+        return say("row {row} (line {line})", row=row + 1, line=self.lines[row])
 
 
 def find_table(grid: Grid, header: int | bool | None = None) -> Cells:
     rows = [row for row in grid.rows if row.reach]
     if not rows:
-        raise InputError("The table is empty.", "Give a line of column names, then a line a row.")
+        raise InputError(
+            say("The table is empty."), say("Give a line of column names, then a line a row.")
+        )
     header = grid.header or header
     if header is None or header is False:
         rows = without_comments(rows, grid.delimiter, has_header=header is None)
@@ -47,7 +50,11 @@ def find_table(grid: Grid, header: int | bool | None = None) -> Cells:
     if body and RULE.fullmatch(" ".join(map(str, body[0].filled))):
         body = body[1:]
     if not body:
-        raise InputError(f"The table has column names, on line {top.line}, but no rows under them.")
+        raise InputError(
+            say(
+                "The table has column names, on line {line}, but no rows under them.", line=top.line
+            )
+        )
     cautions: list[Fault] = []
     body = _without_total(_without_notes(body, top, cautions), cautions)
     if header is not False and not grid.header:
@@ -75,7 +82,8 @@ def _header_and_body(
         lines = [row.line for row in rows]
         if header not in lines:
             raise InputError(
-                f"is {header}, but no row of the table starts on that line.", subject="header"
+                say("is {header}, but no row of the table starts on that line.", header=header),
+                subject="header",
             )
         start = lines.index(header)
     return rows[start], rows[start + 1 :]
@@ -129,15 +137,23 @@ def _without_notes(body: list[Row], top: Row, cautions: list[Fault]) -> list[Row
         note, body = body[apart[0]], body[: apart[0]]
         cautions.append(
             Fault(
-                f"Line {note.line}, {quoted(note.filled[0])}, looks like a note, so the table "
-                "ends above it."
+                say(
+                    "Line {line}, {text}, looks like a note, so the table ends above it.",
+                    line=note.line,
+                    text=quoted(note.filled[0]),
+                )
             )
         )
     if end < len(body) and len(top.filled) > 2:
         cautions.append(
             Fault(
-                f"Row {len(body)} (line {body[-1].line}) holds only {quoted(body[-1].filled[0])}.",
-                "It was read as data, so delete it if it is a note.",
+                say(
+                    "Row {row} (line {line}) holds only {text}.",
+                    row=len(body),
+                    line=body[-1].line,
+                    text=quoted(body[-1].filled[0]),
+                ),
+                say("It was read as data, so delete it if it is a note."),
             )
         )
     return body
@@ -150,7 +166,13 @@ def _without_total(body: list[Row], cautions: list[Fault]) -> list[Row]:
     if not (is_total and others) or any(label in row.cells for row in others):
         return body
     cautions.append(
-        Fault(f"Line {last.line}, {quoted(label)}, looks like a total, so it was left out.")
+        Fault(
+            say(
+                "Line {line}, {text}, looks like a total, so it was left out.",
+                line=last.line,
+                text=quoted(label),
+            )
+        )
     )
     return others
 
@@ -160,20 +182,40 @@ def _check_rows(body: list[Row], top: Row, delimiter: str | None) -> None:
     for number, row in enumerate(body, 1):
         if len(row.cells) >= width >= row.reach:
             continue
-        where = f"Row {number} (line {row.line})"
+        where = say("Row {row} (line {line})", row=number, line=row.line)
         if len(row.cells) < width:
             raise InputError(
-                f"{where} has {len(row.cells)} of the {width} cells, so it ends before column "
-                f"{quoted(top.cells[len(row.cells)])}.",
-                "Write ? for a value that is missing.",
+                say(
+                    "{where} has {cells} of the {width} cells, so it ends before column {name}.",
+                    where=where,
+                    cells=len(row.cells),
+                    width=width,
+                    name=quoted(top.cells[len(row.cells)]),
+                ),
+                say("Write ? for a value that is missing."),
             )
-        quote = f'put a cell that contains {delimiter!r} in "quotes", ' if delimiter else ""
-        as_header: list[str | Action] = [" If this line holds the names, ", _header(row.line), "."]
+        if delimiter:
+            remedy = say(
+                'Remove the extra cell, put a cell that contains {delimiter!r} in "quotes", or '
+                "name its column.",
+                delimiter=delimiter,
+            )
+        else:
+            remedy = say("Remove the extra cell, or name its column.")
+        as_header = with_actions(
+            say(" If this line holds the names, {header}."), header=_header(row.line)
+        )
         raise InputError(
-            f"{where} has {row.reach} cells, but there are {width} column names: "
-            f"{quoted(row.cells[row.reach - 1])} lies past the last column, "
-            f"{quoted(top.cells[width - 1])}.",
-            f"Remove the extra cell, {quote}or name its column.",
+            say(
+                "{where} has {cells} cells, but there are {width} column names: {cell} lies past "
+                "the last column, {name}.",
+                where=where,
+                cells=row.reach,
+                width=width,
+                cell=quoted(row.cells[row.reach - 1]),
+                name=quoted(top.cells[width - 1]),
+            ),
+            remedy,
             *(as_header if number == 1 else []),
         )
 
@@ -183,12 +225,16 @@ def _check_not_repeated(top: Row, body: list[Row]) -> None:
     for number, row in enumerate(body, 1):
         if row.cells[: len(names)] == names and len(names) > 1 and _could_be_names(top):
             raise InputError(
-                f"Row {number} (line {row.line}) repeats the column names.",
-                "Delete it. If it is data, ",
-                _header(top.line),
-                ", or ",
-                Action("header=False", "header", False),
-                f" if line {top.line} is data too.",
+                say("Row {row} (line {line}) repeats the column names.", row=number, line=row.line),
+                *with_actions(
+                    say(
+                        "Delete it. If it is data, {header}, or {no_header} if line {line} is data "
+                        "too."
+                    ),
+                    header=_header(top.line),
+                    no_header=Action(say("header=False"), "header", False),
+                    line=top.line,
+                ),
             )
 
 
@@ -210,11 +256,14 @@ def _check_is_header(top: Row, body: list[Row], cautions: list[Fault]) -> None:
     if alike and (telling or any(holds_numbers(body, j) for j in blank)):
         if len(set(top.filled)) < len(top.filled):
             raise InputError(*_like_data(top, blank[0]), field="header")
-        cause = (
-            f"Line {top.line} was read as the column names, but it looks like data with a missing "
-            f"value, {quoted(top.cells[blank[0]])}."
+        cause = say(
+            "Line {line} was read as the column names, but it looks like data with a missing "
+            "value, {cell}.",
+            line=top.line,
+            cell=quoted(top.cells[blank[0]]),
         )
-        cautions.append(Fault(cause, "If it is data, ", _header(False), ".", field="header"))
+        remedy = with_actions(say("If it is data, {no_header}."), no_header=_header(False))
+        cautions.append(Fault(cause, *remedy, field="header"))
 
 
 def _likeness(top: Row, body: list[Row], columns: list[int]) -> tuple[list[int], bool]:
@@ -228,18 +277,23 @@ def _likeness(top: Row, body: list[Row], columns: list[int]) -> tuple[list[int],
 
 def _like_data(top: Row, j: int) -> tuple[str, *tuple[str | Action, ...]]:
     return (
-        f"Line {top.line} looks like data and not like column names: column {j + 1} starts with "
-        f"{quoted(top.cells[j])}.",
-        "Add a line of names, or ",
-        _header(False),
-        ". If these are the names, ",
-        _header(top.line),
-        ".",
+        say(
+            "Line {line} looks like data and not like column names: column {column} starts with "
+            "{cell}.",
+            line=top.line,
+            column=j + 1,
+            cell=quoted(top.cells[j]),
+        ),
+        *with_actions(
+            say("Add a line of names, or {no_header}. If these are the names, {header}."),
+            no_header=_header(False),
+            header=_header(top.line),
+        ),
     )
 
 
 def _header(line: int | bool) -> Action:
-    return Action(f"pass header={line}", "header", line)
+    return Action(say("pass header={line}", line=line), "header", line)
 
 
 def _named_columns(top: Row, body: list[Row], cautions: list[Fault]) -> dict[str, tuple[Cell, ...]]:
@@ -249,16 +303,30 @@ def _named_columns(top: Row, body: list[Row], cautions: list[Fault]) -> dict[str
     for j, (name, cells) in enumerate(zip(names, under, strict=True)):
         if name in columns:
             raise InputError(
-                f"Columns {names.index(name) + 1} and {j + 1} are both called {quoted(name)} in "
-                f"the header row (line {top.line}).",
-                "Give each its own name.",
+                say(
+                    "Columns {first} and {column} are both called {name} in the header row (line "
+                    "{line}).",
+                    first=names.index(name) + 1,
+                    column=j + 1,
+                    name=quoted(name),
+                    line=top.line,
+                ),
+                say("Give each its own name."),
             )
         if name:
             columns[name] = cells
         elif j == 0 and _are_row_labels(cells):  # as pandas and R write them
-            cautions.append(Fault("Column 1 has no name and labels the rows, so it was left out."))
+            cautions.append(
+                Fault(say("Column 1 has no name and labels the rows, so it was left out."))
+            )
         elif any(cell != "" for cell in cells):
-            raise InputError(f"Column {j + 1} has no name in the header row (line {top.line}).")
+            raise InputError(
+                say(
+                    "Column {column} has no name in the header row (line {line}).",
+                    column=j + 1,
+                    line=top.line,
+                )
+            )
     return columns
 
 

@@ -4,7 +4,8 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from mlnotes._checks import Action, Fault, InputError
+from mlnotes._checks import Action, Fault, InputError, with_actions
+from mlnotes._language import say
 from mlnotes.tables.reading.grid import MAX_BYTES, check_size, quoted
 
 NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -25,7 +26,7 @@ def contents(file: Any) -> str | bytes:
             f"read_table takes a path, an open file, bytes or text, not a {type(file).__name__}. "
             "For data that is already in Python, use Table(data)."
         )
-    check_size(len(file), MAX_BYTES, "bytes")
+    check_size(len(file), MAX_BYTES, say("bytes", context="limit"))
     return file if isinstance(file, str) else bytes(file)
 
 
@@ -51,15 +52,13 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         guess = chardet.detect(_past_plain_start(data))
         encoding, doubtful = guess["encoding"], guess["confidence"] < DOUBTFUL
     if encoding is None:
-        raise _not_a_table()
+        raise _not_a_table(say("The file is not text or an xlsx workbook."))
     try:
         text = _checked(data.decode(encoding))
     except (UnicodeError, LookupError) as error:
         raise InputError(
-            f"The file cannot be read as {encoding} ({error}).",
-            "Save it as UTF-8, or ",
-            _name_encoding("gbk"),
-            ".",
+            say("The file cannot be read as {encoding} ({error}).", encoding=encoding, error=error),
+            *with_actions(say("Save it as UTF-8, or {name_it}."), name_it=_name_encoding("gbk")),
             field="encoding",
         ) from None
     return Decoded(text, encoding, [_doubt(text, encoding)] if doubtful and text else [])
@@ -72,36 +71,45 @@ def as_text(data: str | bytes, encoding: str | None) -> str:
 def _checked(text: str) -> str:
     if found := NOT_TEXT.search(text):
         line = text.count("\n", 0, found.start()) + 1
-        raise _not_a_table(f": line {line} holds the control character {found[0]!r}")
+        raise _not_a_table(
+            say(
+                "The file is not text or an xlsx workbook: line {line} holds the control character "
+                "{character!r}.",
+                line=line,
+                character=found[0],
+            )
+        )
     return text
 
 
 def _doubt(text: str, encoding: str) -> GuessedEncoding:
     word = next((word for word in re.findall(r'[^\t\r\n ,;|"]+', text) if not word.isascii()), "")
+    if word:
+        cause = say(
+            "The file was read as {encoding}, which is only a guess, and gives text such as "
+            "{word}.",
+            encoding=encoding,
+            word=quoted(word),
+        )
+    else:
+        cause = say("The file was read as {encoding}, which is only a guess.", encoding=encoding)
+    remedy = say("If that is garbled, save it as UTF-8, or {name_it}.")
     doubt = GuessedEncoding(
-        f"The file was read as {encoding}, which is only a guess"
-        + (f", and gives text such as {quoted(word)}." if word else "."),
-        "If that is garbled, save it as UTF-8, or ",
-        _name_encoding("gbk"),
-        ".",
-        field="encoding",
+        cause, *with_actions(remedy, name_it=_name_encoding("gbk")), field="encoding"
     )
     doubt.encoding = encoding
     return doubt
 
 
-def _not_a_table(evidence: str = "") -> InputError:
-    return InputError(
-        f"The file is not text or an xlsx workbook{evidence}.",
-        "Save it as CSV or xlsx, without a password. If it is text, ",
-        _name_encoding("utf-16"),
-        ".",
-        field="file",
-    )
+def _not_a_table(cause: str) -> InputError:
+    remedy = say("Save it as CSV or xlsx, without a password. If it is text, {name_it}.")
+    return InputError(cause, *with_actions(remedy, name_it=_name_encoding("utf-16")), field="file")
 
 
 def _name_encoding(example: str) -> Action:
-    return Action(f'name its encoding, as in encoding="{example}"', "encoding", example)
+    return Action(
+        say('name its encoding, as in encoding="{example}"', example=example), "encoding", example
+    )
 
 
 def _past_plain_start(data: bytes) -> bytes:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mlnotes._checks import Action, Fault, keep_as_categories
+from mlnotes._checks import Action, Fault, in_quotes, keep_as_categories, with_actions
+from mlnotes._language import say
 from mlnotes.tables.reading.grid import quoted
 from mlnotes.tables.reading.layout import Cells
 from mlnotes.tables.reading.numbers import PADDED
@@ -21,31 +22,43 @@ WITH_UNIT = re.compile(r"[-−]?[\d.,]+ ?([^\d.,]{1,8})")
 def cautions(name: str, column: list[Any], cells: Cells, settled: bool) -> Iterator[Fault]:
     """What to say about a column. If the user `settled` its type, that is not questioned."""
     known = [value for value in column if value is not None]
-    drop = Action("Drop it", "drop", name)
+    drop = Action(say("Drop it"), "drop", name)
     if not known:
-        yield Fault(f"Column {quoted(name)} has no values.", drop, ", or fill it in.")
+        yield Fault(
+            say("Column {name} has no values.", name=quoted(name)),
+            *with_actions(say("{drop}, or fill it in."), drop=drop),
+        )
     elif not settled and (unit := _shared_unit(known)):
         yield Fault(
-            f"Column {quoted(name)} was read as categories, because {quoted(known[0])} in "
-            f"{cells.place(name, known[0])} is not a plain number.",
-            f"To use it as numbers, move {unit!r} into the column's name.",
+            say(
+                "Column {name} was read as categories, because {cell} in {place} is not a plain "
+                "number.",
+                name=quoted(name),
+                cell=quoted(known[0]),
+                place=cells.place(name, known[0]),
+            ),
+            say("To use it as numbers, move {unit} into the column's name.", unit=in_quotes(unit)),
         )
     elif _is_like_an_id(name, known, cells):
         yield Fault(
-            f"Column {quoted(name)} looks like an ID: almost no two rows share a value. A tree "
-            "can split on it perfectly and learn nothing.",
-            drop,
-            " before you fit.",
+            say(
+                "Column {name} looks like an ID: almost no two rows share a value. A tree can "
+                "split on it perfectly and learn nothing.",
+                name=quoted(name),
+            ),
+            *with_actions(say("{drop} before you fit."), drop=drop),
         )
     elif not settled and not isinstance(known[0], str):
         padded = (c for c in cells.columns[name] if isinstance(c, str) and PADDED.fullmatch(c))
         if code := next(padded, None):
             yield Fault(
-                f"Column {quoted(name)} holds {quoted(code)} in {cells.place(name, code)}, which "
-                "was read as a number.",
-                "If these are codes, ",
-                keep_as_categories([name]),
-                ".",
+                say(
+                    "Column {name} holds {code} in {place}, which was read as a number.",
+                    name=quoted(name),
+                    code=quoted(code),
+                    place=cells.place(name, code),
+                ),
+                *with_actions(say("If these are codes, {keep}."), keep=keep_as_categories([name])),
             )
 
 

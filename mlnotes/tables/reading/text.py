@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import Any
 
 from mlnotes._checks import InputError
+from mlnotes._language import say
 from mlnotes.tables.reading import arff
 from mlnotes.tables.reading.grid import MAX_COLUMNS, MAX_LINES, Cell, Grid, Row, check_size, tidy
 from mlnotes.tables.reading.numbers import is_number, means_missing
@@ -26,10 +27,15 @@ EMPHASIS = re.compile(r"(\*\*|`)([^*`]+)\1")
 def read_grid(text: str, delimiter: str | None = None) -> Grid:
     if delimiter is not None and not (isinstance(delimiter, str) and _can_delimit(delimiter)):
         raise InputError(
-            f'must be one character, such as ";", but it is {delimiter!r}.', subject="delimiter"
+            say(
+                'must be one character, such as ";", but it is {delimiter!r}.', delimiter=delimiter
+            ),
+            subject="delimiter",
         )
     text = text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    check_size(text.count("\n") + (not text.endswith("\n")), MAX_LINES, "lines")
+    check_size(
+        text.count("\n") + (not text.endswith("\n")), MAX_LINES, say("lines", context="limit")
+    )
     lines = _inside_fence(text.split("\n"))
     if arff.is_arff(lines):
         return arff.read_grid(lines)
@@ -145,14 +151,18 @@ def _delimited_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
                 # A quote that is never closed would swallow the rows after it.
                 list(_reader(lines[start : reader.line_num], delimiter, strict=True))
             if len(cells) > MAX_COLUMNS:
-                check_size(Row(0, list(cells)).reach, MAX_COLUMNS, "columns")
+                check_size(Row(0, list(cells)).reach, MAX_COLUMNS, say("columns", context="limit"))
             yield Row(start + 1, [tidy(cell) for cell in cells[:MAX_COLUMNS]])
             start = reader.line_num
     except csv.Error:
         raise InputError(
-            f'Line {start + 1} has a quotation mark (") that is never closed, or a cell of more '
-            f"than {csv.field_size_limit():,} characters.",
-            "Close the quote or remove it.",
+            say(
+                'Line {line} has a quotation mark (") that is never closed, or a cell of more than '
+                "{limit:,} characters.",
+                line=start + 1,
+                limit=csv.field_size_limit(),
+            ),
+            say("Close the quote or remove it."),
         ) from None
 
 
@@ -171,7 +181,9 @@ def _markdown_rules(lines: list[str]) -> list[int]:
 
 def _markdown_rows(lines: list[str], rules: list[int]) -> list[Row]:
     if len(rules) > 1:
-        raise InputError(f"A second table starts on line {rules[1]}.", "Keep one table.")
+        raise InputError(
+            say("A second table starts on line {line}.", line=rules[1]), say("Keep one table.")
+        )
     [rule] = rules
     last = max(i for i, line in enumerate(lines) if "|" in line)
     return [Row(i + 1, _markdown_cells(lines[i])) for i in range(rule - 1, last + 1) if i != rule]
@@ -181,7 +193,7 @@ def _markdown_cells(line: str) -> list[Cell]:
     cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
     if len(cells) > 1 and not cells[-1]:
         cells.pop()
-    check_size(len(cells), MAX_COLUMNS, "columns")
+    check_size(len(cells), MAX_COLUMNS, say("columns", context="limit"))
     return [tidy(_without_markup(cell.strip())) for cell in cells]
 
 

@@ -9,7 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from mlnotes._checks import Action, Fault, InputError, check_choice, keep_as_categories
+from mlnotes._checks import (
+    Action,
+    Fault,
+    InputError,
+    check_choice,
+    in_quotes,
+    keep_as_categories,
+    with_actions,
+)
+from mlnotes._language import say
 from mlnotes.tables.reading import suspects
 from mlnotes.tables.reading.grid import Cell, quoted, tidy
 from mlnotes.tables.reading.layout import Cells
@@ -90,9 +99,15 @@ class ColumnReader:
             if isinstance(cell, str) and any(mark in cell for mark in doubtful):
                 low, high = sorted(n.value for mark in ".," if (n := parse(cell, mark)))
                 raise InputError(
-                    f"Column {quoted(name)} holds {cell!r} in {self.cells.place(name, cell)}, "
-                    f"which could be {low} or {high}.",
-                    Action('Give the decimal mark: decimal="." or decimal=",".', "decimal"),
+                    say(
+                        "Column {name} holds {cell} in {place}, which could be {low} or {high}.",
+                        name=quoted(name),
+                        cell=in_quotes(cell),
+                        place=self.cells.place(name, cell),
+                        low=low,
+                        high=high,
+                    ),
+                    Action(say('Give the decimal mark: decimal="." or decimal=",".'), "decimal"),
                     field="decimal",
                 )
 
@@ -111,9 +126,15 @@ class ColumnReader:
         if len(units) > 1:
             first, second, *_ = sorted(units.values(), key=self.cells.columns[name].index)
             raise InputError(
-                f"Column {quoted(name)} holds {first!r} in {self.cells.place(name, first)} but "
-                f"{second!r} in {self.cells.place(name, second)}.",
-                "Write every number in one unit.",
+                say(
+                    "Column {name} holds {first} in {place} but {second} in {other_place}.",
+                    name=quoted(name),
+                    first=in_quotes(first),
+                    place=self.cells.place(name, first),
+                    second=in_quotes(second),
+                    other_place=self.cells.place(name, second),
+                ),
+                say("Write every number in one unit."),
             )
 
     def _check_no_typo(self, name: str, known: Counter[Cell], numbers: dict[Cell, Number]) -> None:
@@ -129,12 +150,22 @@ class ColumnReader:
         like_units = odd == self.cells.columns[name][0] and sum(map(bool, first)) > 1
         like_units = like_units and not any(map(is_number, first))
         raise InputError(
-            f"Column {quoted(name)} mixes numbers and text: {self.cells.place(name, odd)} holds "
-            f"{quoted(odd)}.",
-            "Correct that cell, write ? if it is missing, or ",
-            keep_as_categories([name]),
-            " if these are all categories.",
-            f" If line {self.cells.lines[0]} holds units, delete it." if like_units else "",
+            say(
+                "Column {name} mixes numbers and text: {place} holds {cell}.",
+                name=quoted(name),
+                place=self.cells.place(name, odd),
+                cell=quoted(odd),
+            ),
+            *with_actions(
+                say(
+                    "Correct that cell, write ? if it is missing, or {keep} if these are all "
+                    "categories."
+                ),
+                keep=keep_as_categories([name]),
+            ),
+            say(" If line {line} holds units, delete it.", line=self.cells.lines[0])
+            if like_units
+            else "",
         )
 
     def _check_spelling(self, name: str, counts: Counter[Cell]) -> None:
@@ -143,26 +174,40 @@ class ColumnReader:
             plain = unicodedata.normalize("NFKC", str(cell)).casefold().rstrip(".。") or str(cell)
             if (usual := spellings.setdefault(plain, cell)) != cell:
                 same_letters = str(cell).casefold() == str(usual).casefold()
-                how = "case" if same_letters else "a full stop or the form of a character"
+                how = say(
+                    "case" if same_letters else "a full stop or the form of a character",
+                    context="spelling",
+                )
                 raise InputError(
-                    f"Column {quoted(name)} holds {quoted(cell)} in {self.cells.place(name, cell)} "
-                    f"but {quoted(usual)} in {self.cells.place(name, usual)}, which differ only "
-                    f"in {how}.",
-                    "Spell them alike, or ",
-                    keep_as_categories([name]),
-                    " to keep both.",
+                    say(
+                        "Column {name} holds {cell} in {place} but {usual} in {other_place}, which "
+                        "differ only in {how}.",
+                        name=quoted(name),
+                        cell=quoted(cell),
+                        place=self.cells.place(name, cell),
+                        usual=quoted(usual),
+                        other_place=self.cells.place(name, usual),
+                        how=how,
+                    ),
+                    *with_actions(
+                        say("Spell them alike, or {keep} to keep both."),
+                        keep=keep_as_categories([name]),
+                    ),
                 )
 
     def _caution_on_na(self, name: str, words: list[Cell]) -> None:
         for word in words:
             if word in self._na_among_numbers:
-                cause = (
-                    f"Column {quoted(name)} holds {word!r} in {self.cells.place(name, word)}, "
-                    "which was read as a category, though among this table's numbers it means "
-                    '"missing".'
+                cause = say(
+                    "Column {name} holds {word} in {place}, which was read as a category, though "
+                    'among this table\'s numbers it means "missing".',
+                    name=quoted(name),
+                    word=in_quotes(word),
+                    place=self.cells.place(name, word),
                 )
-                mark = Action(f"Pass missing={word!r}", "missing", word)
-                self.cautions.append(Fault(cause, mark, " if it does here too."))
+                mark = Action(say("Pass missing={word!r}", word=word), "missing", word)
+                remedy = with_actions(say("{mark} if it does here too."), mark=mark)
+                self.cautions.append(Fault(cause, *remedy))
 
 
 def _as_marked(counts: Counter[Cell]) -> dict[Cell, Any]:

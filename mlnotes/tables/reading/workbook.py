@@ -11,7 +11,8 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from mlnotes._checks import Action, Fault, InputError, check_choice
+from mlnotes._checks import Action, Fault, InputError, all_in_quotes, check_choice
+from mlnotes._language import say
 from mlnotes.tables.reading.grid import MAX_COLUMNS, MAX_LINES, Cell, Grid, Row, check_size, tidy
 
 MAX_UNPACKED_BYTES = 50_000_000
@@ -26,14 +27,14 @@ def read_grid(data: bytes, sheet: str | None = None) -> Grid:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
-        check_size(unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+        check_size(unpacked, MAX_UNPACKED_BYTES, say("bytes when unpacked", context="limit"))
         # openpyxl warns about styles and extensions, which do not touch the cells.
         with warnings.catch_warnings(action="ignore"):
             return _read_sheet(data, sheet)
     except (*DAMAGED, expat.ExpatError) as error:
         raise InputError(
-            "The file is damaged, or is not an xlsx workbook.",
-            "Save it again as xlsx or CSV.",
+            say("The file is damaged, or is not an xlsx workbook."),
+            say("Save it again as xlsx or CSV."),
             field="file",
         ) from error
 
@@ -44,16 +45,21 @@ def _read_sheet(data: bytes, name: str | None) -> Grid:
         tables = [title for title, sheet in sheets.items() if _shows_a_table(sheet)]
         name = [*tables, *sheets][0]
         if len(tables) > 1:
-            cause = f"The workbook has tables on the sheets {tables}, and the first was read."
-            choose = Action(f"Choose with sheet={tables[1]!r}.", "sheet", tables[1])
+            cause = say(
+                "The workbook has tables on the sheets {sheets}, and the first was read.",
+                sheets=all_in_quotes(tables),
+            )
+            choose = Action(
+                say("Choose with sheet={sheet!r}.", sheet=tables[1]), "sheet", tables[1]
+            )
             cautions.append(Fault(cause, choose, field="sheet"))
     check_choice(name, "sheet", list(sheets))
     rows, unset = [], set()
     for line, cells in enumerate(sheets[name].iter_rows(), 1):
         row = Row(line, [_as_cell(cell.value) for cell in cells])
         if reach := row.reach:
-            check_size(line, MAX_LINES, "lines")
-            check_size(reach, MAX_COLUMNS, "columns")
+            check_size(line, MAX_LINES, say("lines", context="limit"))
+            check_size(reach, MAX_COLUMNS, say("columns", context="limit"))
             rows.append(Row(line, row.cells[:reach]))
         unset |= {cell.coordinate for cell in cells[:MAX_COLUMNS] if _is_unset(cell)}
     if unset:
@@ -102,8 +108,11 @@ def _check_formulas(sheet: Any, unset: set[str]) -> None:
         for cell in cells:
             if cell.data_type == "f" and cell.coordinate in unset:
                 raise InputError(
-                    f"Cell {cell.coordinate} holds a formula whose result was never saved.",
-                    "Open the workbook in a spreadsheet program and save it again.",
+                    say(
+                        "Cell {coordinate} holds a formula whose result was never saved.",
+                        coordinate=cell.coordinate,
+                    ),
+                    say("Open the workbook in a spreadsheet program and save it again."),
                 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from mlnotes._language import speaking
 from mlnotes.trees.core.node import Node
 from mlnotes.trees.core.splits import Grouping
 
@@ -78,7 +79,9 @@ def merge_leaves(root: Node) -> Iterator[Merger]:
             node.children = [_joined([node.children[i] for i in same]) for same in sets]
             for same, group in zip(sets, groups, strict=True):
                 if len(same) > 1:
-                    yield Merger(node.id, split.condition(group))
+                    with speaking("en"):  # a fitted model is the same in every language
+                        condition = split.condition(group)
+                    yield Merger(node.id, condition)
 
 
 def _effects(root: Node) -> dict[Node, tuple[float, int]]:

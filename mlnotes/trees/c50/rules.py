@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlnotes._language import say
 from mlnotes._text import amount, label
 from mlnotes.trees.core.examples import Examples
 from mlnotes.trees.core.node import Node
 from mlnotes.trees.core.splits import TIE, Grouping, Split, Threshold, first_highest
-from mlnotes.trees.core.text import tested_paths
+from mlnotes.trees.core.text import rule_text, tested_paths
 
 THEORY_WEIGHT = 0.5  # features overlap, so a rule's plain length overstates it (Quinlan 1993)
 
@@ -55,10 +56,14 @@ class Rule:
         return np.all([condition.holds(examples) for condition in self.conditions], axis=0)
 
     def __str__(self) -> str:
-        return (
-            f"if {' and '.join(map(str, self.conditions))} then {label(self.prediction)} "
-            f"({amount(self.correct)} of {amount(self.covered)}, confidence {self.confidence:.3f})"
+        result = say(
+            "{name} ({right} of {total}, confidence {confidence:.3f})",
+            name=label(self.prediction),
+            right=amount(self.correct),
+            total=amount(self.covered),
+            confidence=self.confidence,
         )
+        return rule_text([str(condition) for condition in self.conditions], result)
 
 
 class RuleSet:
@@ -103,7 +108,8 @@ class RuleSet:
         return total, best
 
     def __str__(self) -> str:
-        last = f"{'otherwise' if self.rules else 'always'} {label(self.default.prediction)}"
+        default = label(self.default.prediction)
+        last = say("otherwise {result}" if self.rules else "always {result}", result=default)
         return "\n".join([*map(str, self.rules), last])
 
 

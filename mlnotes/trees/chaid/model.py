@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from mlnotes._checks import Action, InputError, check_choice, check_number, rereadable
+from mlnotes._checks import Action, InputError, check_choice, check_number, in_quotes, rereadable
+from mlnotes._language import say
 from mlnotes.tables import Table
 from mlnotes.tables.frames import is_numbered
 from mlnotes.tables.table import named_columns, ordinal_table
@@ -102,10 +103,17 @@ class CHAID(TreeClassifier):
             return binned(feature, examples, MAX_CATEGORIES if listed else self.bins)
         if feature.n_levels > MAX_CATEGORIES:
             raise InputError(
-                f"Column {feature.name!r} has {feature.n_levels} categories, and CHAID, which "
-                f"compares them in pairs, takes at most {MAX_CATEGORIES}.",
-                Action("Drop the column", "drop", feature.name),
-                " if it is a name or an ID, pool its rare categories as 'other', or use QUEST.",
+                say(
+                    "Column {name} has {k} categories, and CHAID, which compares them in pairs, "
+                    "takes at most {most}.",
+                    name=in_quotes(feature.name),
+                    k=feature.n_levels,
+                    most=MAX_CATEGORIES,
+                ),
+                Action(say("Drop the column"), "drop", feature.name),
+                say(
+                    " if it is a name or an ID, pool its rare categories as 'other', or use QUEST."
+                ),
                 field="X",
             )
         return ordered(feature, self._orders[feature.index]) if listed else feature

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from mlnotes._checks import in_quotes
+from mlnotes._language import say
 from mlnotes.discretize import equal_frequency
 from mlnotes.tables.columns import positions
 from mlnotes.tables.table import Table, integer_labels
@@ -36,8 +38,13 @@ def ordered(feature: Feature, order: list[Any] | None) -> Feature:
         return replace(feature, levels=tuple(sorted(levels, key=_reading_order)))
     if unlisted := set(levels).difference(order):
         raise ValueError(
-            f"Column {feature.name!r} holds {min(unlisted, key=_reading_order)!r}, which is not in "
-            f"its order, {order!r}. List every category in ordinal, from lowest to highest."
+            say(
+                "Column {name} holds {category}, which is not in its order, {order!r}. List "
+                "every category in ordinal, from lowest to highest.",
+                name=in_quotes(feature.name),
+                category=in_quotes(min(unlisted, key=_reading_order)),
+                order=order,
+            )
         )
     return replace(feature, levels=tuple(order))
 
@@ -60,8 +67,12 @@ def _checked(order: Any, name: str) -> list[Any]:
     cells = np.array(order if is_list else None, dtype=object)
     if cells.ndim != 1 or len(set(cells.tolist()) - {None}) != len(cells):
         raise ValueError(
-            f"The order of column {name!r} is {order!r}. List each category once, from lowest to "
-            "highest, as in ['low', 'medium', 'high']. Leave out missing values."
+            say(
+                "The order of column {name} is {order!r}. List each category once, from lowest "
+                "to highest, as in ['low', 'medium', 'high']. Leave out missing values.",
+                name=in_quotes(name),
+                order=order,
+            )
         )
     return list(cells.tolist())
 

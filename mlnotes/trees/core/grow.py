@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mlnotes._checks import in_quotes
+from mlnotes._language import say
 from mlnotes.trees.core.examples import Examples
 from mlnotes.trees.core.node import Node
 from mlnotes.trees.core.routes import Route, descend
@@ -51,9 +53,13 @@ def warn_if_mostly_empty(root: Node, examples: Examples) -> None:
     empty = Counter(n.feature for n in root.walk() for child in n.children if not child.weight)
     if empty.total() > max(1000, MOST_EMPTY * len(examples)):
         warnings.warn(
-            f"The tree grew {empty.total():,} leaves that no example reaches, because "
-            f"{empty.most_common(1)[0][0]!r} has so many categories. Drop that feature if it is a "
-            "name or an ID, pool its rare categories, or use CART.",
+            say(
+                "The tree grew {leaves:,} leaves that no example reaches, because {name} has so "
+                "many categories. Drop that feature if it is a name or an ID, pool its rare "
+                "categories, or use CART.",
+                leaves=empty.total(),
+                name=in_quotes(empty.most_common(1)[0][0]),
+            ),
             stacklevel=5,
         )
 

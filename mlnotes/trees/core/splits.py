@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mlnotes._decimals import as_written
+from mlnotes._language import say
 from mlnotes._moved import reworded
 from mlnotes._text import in_full, label
 from mlnotes.discretize import halfway
@@ -140,18 +141,20 @@ class Grouping:
         """A group as a statement that names every category, or at `most` so many."""
         name, names = label(self.feature.name), self._names(group, most)
         if list(group) == [self.feature.n_levels]:
-            return f"{name} is missing"
+            return say("{name} is missing", name=name)
         if self.feature.cuts is not None:
-            return f"{name} {' or '.join(names)}"
-        return f"{name} = {names[0]}" if len(names) == 1 else f"{name} in {{{', '.join(names)}}}"
+            return f"{name} " + say(" or ", context="interval").join(names)
+        if len(names) == 1:
+            return f"{name} = {names[0]}"
+        return say("{name} in {group}", name=name, group=f"{{{', '.join(names)}}}")
 
     def _names(self, group: Sequence[int], most: int | None = None) -> list[str]:
         known = [code for code in group if code < self.feature.n_levels]
-        missing = ["(missing)"] * (len(group) - len(known))
+        missing = [say("(missing)")] * (len(group) - len(known))
         if self.feature.cuts is not None:
             return _intervals(self.feature.cuts, sorted(known)) + missing
         names = [label((self.feature.levels or ())[code]) for code in known[:most]]
-        more = [f"… {len(known) - len(names)} more"] if len(names) < len(known) else []
+        more = [say("… {n} more", n=len(known) - len(names))] if len(names) < len(known) else []
         return names + more + missing
 
 
@@ -216,5 +219,5 @@ def _intervals(cuts: Sequence[float], bins: list[int]) -> list[str]:
     for first, last in zip(firsts, lasts, strict=True):
         above = [f"> {in_full(cuts[first - 1])}"] if first > 0 else []
         up_to = [f"≤ {in_full(cuts[last])}"] if last < len(cuts) else []
-        words.append(" and ".join(above + up_to) or "is known")
+        words.append(say(" and ", context="interval").join(above + up_to) or say("is known"))
     return words

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from mlnotes._language import say
 from mlnotes._text import amount, figures, label, told_apart
 from mlnotes.trees.core.node import Node
 from mlnotes.trees.core.splits import Split, Threshold
@@ -24,7 +25,7 @@ def tree_text(root: Node, max_depth: int | None = None) -> str:
         if not node.children:
             line += f": {outcome(node, means)}"
         elif max_depth is not None and depth >= max_depth:
-            line += f": … {len(node.leaves())} leaves"
+            line += ": " + say("… {n} leaves", n=len(node.leaves()))
         else:
             waiting += _branches(node, depth + 1)
         lines.append(line)
@@ -36,10 +37,16 @@ def rules_text(root: Node) -> str:
     means, rules = leaf_means(root), []
     for node, path in tested_paths(root):
         if not node.children:
-            conditions = " and ".join(_condition(split, taken) for split, taken in path.values())
-            start = f"if {conditions} then" if path else "always"
-            rules.append(f"{start} {outcome(node, means)}")
+            conditions = [_condition(split, taken) for split, taken in path.values()]
+            rules.append(rule_text(conditions, outcome(node, means)))
     return "\n".join(rules)
+
+
+def rule_text(conditions: Sequence[str], result: str) -> str:
+    if not conditions:
+        return say("always {result}", result=result)
+    joined = say(" and ", context="conditions").join(conditions)
+    return say("if {conditions} then {result}", conditions=joined, result=result)
 
 
 def leaf_means(root: Node) -> Mapping[float, str]:
@@ -68,8 +75,14 @@ def outcome(node: Node, means: Mapping[float, str] | None = None) -> str:
     """A prediction and its support: "yes (4)", or "yes (4 of 5)" if some examples disagree."""
     if node.classes is None:
         return f"{means[node.value] if means else figures(node.value)} ({amount(node.weight)})"
-    right = f"{amount(node.weight - node.error)} of " if node.error else ""
-    return f"{label(node.prediction)} ({right}{amount(node.weight)})"
+    return f"{label(node.prediction)} ({support(node)})"
+
+
+def support(node: Node) -> str:
+    right, total = amount(node.weight - node.error), amount(node.weight)
+    return (
+        say("{right} of {total}", context="leaf", right=right, total=total) if node.error else total
+    )
 
 
 def _branches(node: Node, depth: int) -> list[tuple[str, Node, int]]:

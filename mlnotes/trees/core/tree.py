@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes._language import say
 from mlnotes.estimator import (
     Classifier,
     Estimator,
@@ -235,8 +236,12 @@ class TreeClassifier(Tree, Classifier):
         classes, codes = check_classes(y, rows)
         if len(classes) > FEW_CLASSES and len(classes) * rows > MOST_COUNTS:
             raise ValueError(
-                f"y has {len(classes)} classes in {rows} rows, which is too many to count. If y "
-                "is a quantity, use CARTRegressor. Otherwise merge the rare classes."
+                say(
+                    "y has {k} classes in {rows} rows, which is too many to count. If y is a "
+                    "quantity, use CARTRegressor. Otherwise merge the rare classes.",
+                    k=len(classes),
+                    rows=rows,
+                )
             )
         return classes, codes
 
@@ -253,7 +258,11 @@ class TreeRegressor(Tree, Regressor):
         row = int(abs(y).argmax())
         if y[row] != 0 and not 1 / LARGEST <= abs(y[row]) <= LARGEST:
             raise ValueError(
-                f"The largest y is {y[row]:g}, in row {row + 1}, which is too extreme to square. "
-                "Rescale y."
+                say(
+                    "The largest y is {value:g}, in row {row}, which is too extreme to square. "
+                    "Rescale y.",
+                    value=y[row],
+                    row=row + 1,
+                )
             )
         return None, y

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import InputError, check_number
+from mlnotes._language import say
 from mlnotes._text import counted, label
 from mlnotes.ensembles.ensemble import EnsembleRecord
 from mlnotes.estimator import check_weights
@@ -47,9 +48,11 @@ def ensemble_narrator(training: Callable[..., Steps], prediction: Callable[..., 
         check_number(rounds, "rounds", at_least=1, whole=True)
         if X is not None and not _is_training_set(record, X, y, sample_weight):
             raise InputError(
-                "These are not the examples that the model was fitted on.",
-                "Pass the same X and y as to fit, or use explain(model, row={...}) to follow a "
-                "new example.",
+                say("These are not the examples that the model was fitted on."),
+                say(
+                    "Pass the same X and y as to fit, or use explain(model, row={...}) to follow "
+                    "a new example."
+                ),
                 field="X",
             )
         if row is not None:
@@ -61,15 +64,17 @@ def ensemble_narrator(training: Callable[..., Steps], prediction: Callable[..., 
 
 def per_example(examples: Examples, columns: dict[str, Any]) -> Steps:
     """A table with a line for each example, which is numbered from 1."""
-    yield from first_rows(
-        ["example", *columns], zip(examples.rows + 1, *columns.values(), strict=True), len(examples)
-    )
+    rows, n = zip(examples.rows + 1, *columns.values(), strict=True), len(examples)
+    yield from first_rows([say("example"), *columns], rows, n, counted(n, "example"))
 
 
-def first_rows(header: Sequence[str], rows: Iterable[Sequence[Any]], n: int) -> Steps:
+def first_rows(header: Sequence[str], rows: Iterable[Sequence[Any]], n: int, total: str) -> Steps:
+    """The top of a table of n rows. `total` counts them in words, as in "30 trees"."""
     yield Grid(header, (row for _, row in zip(range(ROWS_SHOWN), rows, strict=False)))
     if n > ROWS_SHOWN:
-        yield Text(f"Only the first {ROWS_SHOWN} of the {counted(n, header[0])} are listed.")
+        yield Text(
+            say("Only the first {shown} of the {total} are listed.", shown=ROWS_SHOWN, total=total)
+        )
 
 
 def top_of(tree: Tree) -> Verbatim:
@@ -81,11 +86,14 @@ def names(model: Any, codes: np.ndarray) -> list[str]:
     return [label(name) for name in model.classes_[codes.astype(int)].tolist()]
 
 
-def rest_left_out(shown: int, total: int, noun: str) -> Steps:
+def rest_left_out(shown: int, total: int, of_trees: bool = False) -> Steps:
     if total > shown:
+        more = counted(total - shown, "more tree" if of_trees else "more round")
         yield Text(
-            f"The working leaves out {counted(total - shown, f'more {noun}')}. Pass a larger "
-            "number as rounds to see more."
+            say(
+                "The working leaves out {more}. Pass a larger number as rounds to see more.",
+                more=more,
+            )
         )
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlnotes._language import say, sentences
 from mlnotes._text import ITEMS_SHOWN, counted, label, listed, number
 from mlnotes.ensembles.adaboost import LARGEST_POWER, AdaBoostClassifier, Round, reweighted
 from mlnotes.trees.core.examples import Examples
@@ -18,7 +19,7 @@ from mlnotes.working.ensembles import (
 from mlnotes.working.formula import Formula
 from mlnotes.working.narrators import narrates
 from mlnotes.working.steps import Heading, Text
-from mlnotes.working.trees.growth import Steps
+from mlnotes.working.trees.growth import Steps, totals
 
 
 def training(model: AdaBoostClassifier, rounds: int) -> Steps:
@@ -26,31 +27,46 @@ def training(model: AdaBoostClassifier, rounds: int) -> Steps:
     examples = record.examples
     yield Heading("AdaBoost")
     yield Text(
-        "Each round fits a weak learner to the weighted examples. Its error ε is the weight of its "
-        "mistakes, and the smaller that is, the larger its vote α. The weight of each mistake is "
-        "then multiplied by exp(α), and all are divided by their sum Z."
+        say(
+            "Each round fits a weak learner to the weighted examples. Its error ε is the weight "
+            "of its mistakes, and the smaller that is, the larger its vote α. The weight of each "
+            "mistake is then multiplied by exp(α), and all are divided by their sum Z."
+        )
     )
     if K == 2:
         yield Text(
-            "Many textbooks halve α, and also multiply the other weights by exp(−α). Their new "
-            "weights and their predictions are the same as these."
+            say(
+                "Many textbooks halve α, and also multiply the other weights by exp(−α). Their "
+                "new weights and their predictions are the same as these."
+            )
         )
     for t, step in enumerate(record.rounds[:rounds], 1):
-        yield Heading(f"Round {t}", 2)
+        yield Heading(say("Round {n}", n=t), 2)
         yield from _round(model, step)
-    yield from rest_left_out(rounds, len(record.rounds), "round")
+    yield from rest_left_out(rounds, len(record.rounds))
     voting = [step for step in record.rounds[:rounds] if step.alpha > 0]
     votes = np.zeros((len(examples), K))
     for step in voting:
         votes[np.arange(len(examples)), step.predicted] += step.alpha
     winners = first_highest(votes / votes.sum(axis=1, keepdims=True))
-    yield Heading(f"The vote after {counted(len(voting), 'round')}", 2)
-    yield Text("A class scores the sum of α over the learners that predict it. The highest wins.")
+    yield Heading(say("The vote after {rounds}", rounds=counted(len(voting), "round")), 2)
+    yield Text(
+        say("A class scores the sum of α over the learners that predict it. The highest wins.")
+    )
     shown = np.arange(K)[:ITEMS_SHOWN]
-    scores = {f"for {name}": votes[:, k] for k, name in enumerate(names(model, shown))}
-    columns = {"y": names(model, examples.y), **scores, "prediction": names(model, winners)}
+    scores = {
+        say("for {name}", context="votes", name=name): votes[:, k]
+        for k, name in enumerate(names(model, shown))
+    }
+    columns = {"y": names(model, examples.y), **scores, say("prediction"): names(model, winners)}
     yield from per_example(examples, columns)
-    yield Text(f"It gets {(winners != examples.y).sum()} of the {len(examples)} examples wrong.")
+    yield Text(
+        say(
+            "It gets {n} of the {total} examples wrong.",
+            n=(winners != examples.y).sum(),
+            total=len(examples),
+        )
+    )
 
 
 def _round(model: AdaBoostClassifier, step: Round) -> Steps:
@@ -60,12 +76,20 @@ def _round(model: AdaBoostClassifier, step: Round) -> Steps:
         yield top_of(step.learner)
     if step.error == 0:
         yield Text(
-            "It makes no mistake, so α would be infinite. Boosting stops, and as in scikit-learn "
-            "the learner gets a vote of 1."
+            say(
+                "It makes no mistake, so α would be infinite. Boosting stops, and as in "
+                "scikit-learn the learner gets a vote of 1."
+            )
         )
         return
     mistakes = [str(row + 1) for row in examples.rows[wrong]]
-    yield Text(f"It gets {counted(len(mistakes), 'example')} wrong: {listed(mistakes)}.")
+    yield Text(
+        say(
+            "It gets {examples} wrong: {which}.",
+            examples=counted(len(mistakes), "example"),
+            which=listed(mistakes),
+        )
+    )
     if 1 < len(mistakes) <= ITEMS_SHOWN:
         terms = Formula.join(" + ", [Formula("{}", w) for w in step.weights[wrong]])
         yield Formula("ε = {} = {}", terms, step.error)
@@ -73,8 +97,11 @@ def _round(model: AdaBoostClassifier, step: Round) -> Steps:
         yield Formula("ε = {}", step.error)
     if step.alpha == 0:
         yield Text(
-            f"Guessing has an error of {number(1 - 1 / K)}, and this is no better. The learner is "
-            "dropped, and boosting stops."
+            say(
+                "Guessing has an error of {error}, and this is no better. The learner is dropped, "
+                "and boosting stops.",
+                error=number(1 - 1 / K),
+            )
         )
         return
     vote = Formula("ln((1 − {})/{})", step.error, step.error)
@@ -89,10 +116,10 @@ def _round(model: AdaBoostClassifier, step: Round) -> Steps:
     yield Formula("Z = {} + {} × {} = {}", 1 - step.error, step.error, factor, Z)
     columns = {
         "y": names(model, examples.y),
-        "predicted": names(model, step.predicted),
-        "weight": step.weights,
-        "multiplied": step.weights * np.where(wrong, factor, 1),
-        "new weight": reweighted(step.weights, wrong, step.alpha),
+        say("predicted", context="class"): names(model, step.predicted),
+        say("weight"): step.weights,
+        say("multiplied", context="weight"): step.weights * np.where(wrong, factor, 1),
+        say("new weight"): reweighted(step.weights, wrong, step.alpha),
     }
     yield from per_example(examples, columns)
 
@@ -101,12 +128,18 @@ def prediction(model: AdaBoostClassifier, example: Examples) -> Steps:
     ballots = np.concatenate(list(model.fit_record().ballots(example)))
     alphas = model.estimator_weights_[: len(ballots)]
     votes = np.bincount(ballots, alphas, len(model.classes_))
-    yield Heading("The votes for one example")
+    yield Heading(say("The votes for one example"))
     rows = zip(range(1, len(ballots) + 1), names(model, ballots), alphas, strict=True)
-    yield from first_rows(["round", "prediction", "α"], rows, len(ballots))
-    totals = [f"{number(v)} for {label(c)}" for c, v in zip(model.classes_, votes, strict=True)]
-    winner = label(model.classes_[first_highest(votes / votes.sum())])
-    yield Text(f"The totals are {listed(totals)}. The prediction is {winner}.")
+    yield from first_rows(
+        [say("round", context="boosting"), say("prediction"), "α"],
+        rows,
+        len(ballots),
+        counted(len(ballots), "round"),
+    )
+    name = label(model.classes_[first_highest(votes / votes.sum())])
+    yield Text(
+        sentences([totals(model.classes_, votes), say("The prediction is {name}.", name=name)])
+    )
 
 
 narrates(AdaBoostClassifier)(ensemble_narrator(training, prediction))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mlnotes._language import later, say, sentences
 from mlnotes._text import counted, figures, label, listed, number
 from mlnotes.ensembles.forest import Forest, RandomForestClassifier
 from mlnotes.trees.core.examples import Examples
@@ -25,76 +26,102 @@ from mlnotes.working.trees.growth import Steps
 
 def training(model: Forest, rounds: int) -> Steps:
     record, trees = model.fit_record(), model.estimators_
-    sample = "the whole training set"
-    if record.sample_size:
-        sample = f"a bootstrap sample: {counted(record.sample_size, 'draw')} with replacement"
-    yield Heading("Random forest")
-    yield Text(
-        f"Grow {counted(len(trees), 'tree')}, each on {sample}. A node tries "
-        f"{record.max_features} of the {counted(model.n_features_in_, 'feature')}, drawn at "
-        "random. The forest predicts the mean of the trees' predictions."
+    yield Heading(say("Random forest"))
+    grow = say(
+        "Grow {trees}, each on a bootstrap sample: {draws} with replacement."
+        if record.sample_size
+        else "Grow {trees}, each on the whole training set.",
+        trees=counted(len(trees), "tree"),
+        draws=counted(record.sample_size or 0, "draw"),
     )
+    rule = say(
+        "A node tries {n} of the {features}, drawn at random. The forest predicts the mean of the "
+        "trees' predictions.",
+        n=record.max_features,
+        features=counted(model.n_features_in_, "feature"),
+    )
+    yield Text(sentences([grow, rule]))
     for t, tree in enumerate(trees[:rounds], 1):
-        yield Heading(f"Tree {t}", 2)
+        yield Heading(say("Tree {n}", n=t), 2)
         if record.sample_size:
             yield _bag(tree.plan.sample(), record.examples)
         yield top_of(tree)
-    yield from rest_left_out(rounds, len(trees), "tree")
+    yield from rest_left_out(rounds, len(trees), of_trees=True)
     if hasattr(model, "oob_score_"):
         yield from _out_of_bag(model, record.examples)
-    yield Heading("Feature importances", 2)
-    yield Text("These are the features' shares of the fall in impurity, averaged over the trees.")
+    yield Heading(say("Feature importances"), 2)
+    yield Text(
+        say("These are the features' shares of the fall in impurity, averaged over the trees.")
+    )
     shares = model.feature_importances_
     order = np.argsort(-shares, kind="stable")
     rows = ([record.examples.features[j].name, shares[j]] for j in order)
-    yield from first_rows(["feature", "importance"], rows, len(order))
+    yield from first_rows(
+        [say("feature"), say("importance")], rows, len(order), counted(len(order), "feature")
+    )
 
 
 def _bag(sample: Examples, examples: Examples) -> Text:
     drawn = [str(row + 1) for row in sample.rows.repeat(sample.weights.astype(int))]
     left_out = [str(row + 1) for row in np.setdiff1d(examples.rows, sample.rows)]
-    which = f": {listed(left_out)}" if left_out else ""
     return Text(
-        f"The examples drawn are {listed(drawn)}. That leaves {len(left_out)} of the "
-        f"{len(examples)} out of bag{which}."
+        say(
+            "The examples drawn are {drawn}. That leaves {n} of the {total} out of bag: {left_out}."
+            if left_out
+            else "The examples drawn are {drawn}. That leaves {n} of the {total} out of bag.",
+            drawn=listed(drawn),
+            n=len(left_out),
+            total=len(examples),
+            left_out=listed(left_out),
+        )
     )
 
 
 def _out_of_bag(model: Any, examples: Examples) -> Steps:
-    yield Heading("Out-of-bag score", 2)
-    yield Text("Each example is predicted by only those trees whose samples left it out.")
+    yield Heading(say("Out-of-bag score"), 2)
+    yield Text(say("Each example is predicted by only those trees whose samples left it out."))
     voters = sum(~np.isin(examples.rows, tree.plan.sample().rows) for tree in model.estimators_)
     if isinstance(model, RandomForestClassifier):
         shares = model.oob_decision_function_[examples.rows]
         y, guesses = names(model, examples.y), names(model, first_highest(shares))
-        measure = "accuracy"
+        result = later("The accuracy of these predictions is {score}.")
     else:
-        y, measure = [label(value) for value in examples.y], "R²"
+        y = [label(value) for value in examples.y]
+        result = later("The R² of these predictions is {score}.")
         guesses = [figures(v) for v in np.nan_to_num(model.oob_prediction_[examples.rows])]
     guesses = [guess if n else "–" for guess, n in zip(guesses, np.array(voters), strict=True)]
-    yield from per_example(examples, {"y": y, "trees": voters, "prediction": guesses})
+    yield from per_example(
+        examples, {"y": y, say("trees", context="count"): voters, say("prediction"): guesses}
+    )
     if np.isnan(model.oob_score_):
-        yield Text("No example was ever left out, so there is no score.")
+        yield Text(say("No example was ever left out, so there is no score."))
     else:
-        yield Text(f"The {measure} of these predictions is {number(model.oob_score_)}.")
+        yield Text(say(result, score=number(model.oob_score_)))
 
 
 def prediction(model: Forest, example: Examples) -> Steps:
     outputs = np.array([tree.outputs(example)[0] for tree in model.estimators_])
     n, total = len(outputs), outputs.sum(axis=0)
-    yield Heading("The forest's prediction for one example")
+    yield Heading(say("The forest's prediction for one example"))
     if not isinstance(model, RandomForestClassifier):
-        yield from first_rows(["tree", "prediction"], enumerate(map(figures, outputs), 1), n)
-        yield in_units("mean = {}/{} = {}", total, n, total / n)
-        yield Text(f"The prediction is {figures(total / n)}.")
+        yield from first_rows(
+            [say("tree"), say("prediction")],
+            enumerate(map(figures, outputs), 1),
+            n,
+            counted(n, "tree"),
+        )
+        yield in_units(say("mean = {}/{} = {}"), total, n, total / n)
+        yield Text(say("The prediction is {mean}.", mean=figures(total / n)))
         return
     shown = np.sort(np.argsort(-total, kind="stable")[:CLASSES_SHOWN])
-    yield Text("Each tree gives the class shares of the leaf that the example reaches.")
+    yield Text(say("Each tree gives the class shares of the leaf that the example reaches."))
     rows = ([t, *shares[shown]] for t, shares in enumerate(outputs, 1))
-    yield from first_rows(["tree", *names(model, shown)], rows, n)
+    yield from first_rows([say("tree"), *names(model, shown)], rows, n, counted(n, "tree"))
     for name, votes in zip(names(model, shown), total[shown], strict=True):
         yield Formula("P({}) = {}/{} = {}", name, votes, n, votes / n)
-    yield Text(f"The prediction is {label(model.classes_[first_highest(total / n)])}.")
+    yield Text(
+        say("The prediction is {name}.", name=label(model.classes_[first_highest(total / n)]))
+    )
 
 
 narrates(Forest)(ensemble_narrator(training, prediction))

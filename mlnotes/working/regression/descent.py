@@ -5,6 +5,7 @@ from itertools import islice
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes._language import later, say, sentences
 from mlnotes._text import counted, figures
 from mlnotes.regression import GradientDescent
 from mlnotes.regression.descent import Update, loss
@@ -22,7 +23,7 @@ TERMS_SHOWN = 8
 
 
 @narrates(GradientDescent)
-@titled("Gradient descent")
+@titled(later("Gradient descent"))
 def first_steps(model: GradientDescent, training: TrainingSet, steps: int = 3) -> Steps:
     check_number(steps, "steps", at_least=0, at_most=1000, whole=True)
     landscape, updates, tol = model.replay(training)
@@ -33,22 +34,29 @@ def first_steps(model: GradientDescent, training: TrainingSet, steps: int = 3) -
         yield phrases.legend(training.names, has_ones)
     else:
         yield Text(
-            "These features are so correlated that descent would still crawl. So replace them by "
-            f"{landscape.X.shape[1]} uncorrelated linear combinations of them, with one θ for each."
+            say(
+                "These features are so correlated that descent would still crawl. So replace them "
+                "by {n} uncorrelated linear combinations of them, with one θ for each.",
+                n=landscape.X.shape[1],
+            )
         )
     if training.weights is not None:
-        yield phrases.RELATIVE
-        yield phrases.WEIGHTED
+        yield Text(say(phrases.RELATIVE))
+        yield Text(say(phrases.WEIGHTED))
     start = loss(landscape.X, landscape.y, np.zeros(landscape.X.shape[1]))
     yield Text(
-        f"Start with every θ at 0, where J = {figures(start)}. The learning rate is "
-        f"η = {figures(model.learning_rate_)}, and batch descent needs it below "
-        f"2/λmax = {figures(landscape.limit)}."
+        say(
+            "Start with every θ at 0, where J = {loss}. The learning rate is η = {rate}, and batch "
+            "descent needs it below 2/λmax = {limit}.",
+            loss=figures(start),
+            rate=figures(model.learning_rate_),
+            limit=figures(landscape.limit),
+        )
     )
     for count, update in enumerate(islice(updates, steps), 1):
-        yield Heading(f"Step {count}", 2)
+        yield Heading(say("Step {n}", n=count), 2)
         yield from one_step(update, landscape, first=0 if has_ones else 1)
-    yield Heading("The end", 2)
+    yield Heading(say("The end", context="of descent"), 2)
     yield Text(_ending(model, tol))
     yield phrases.fitted_line(model, training)
     yield in_units("J = {}", tidy(model.loss_curve_[-1], 1e-12 * model.loss_curve_[0]))
@@ -61,8 +69,10 @@ def one_step(update: Update, landscape: Landscape, first: int) -> Steps:
     gradient = tidy(update.gradient, np.abs(y) @ np.abs(X) / len(y))
     numbers = np.arange(1, len(landscape.y) + 1)[update.rows]
     rows = list(islice(zip(numbers, predicted, y, errors, strict=True), TERMS_SHOWN + 1))
-    yield phrases.shortened(["example", "h", "y", "h − y"], rows, TERMS_SHOWN)
-    yield Text("Each partial derivative is the mean of the errors times that feature's values.")
+    yield phrases.shortened([say("example"), "h", "y", "h − y"], rows, TERMS_SHOWN)
+    yield Text(
+        say("Each partial derivative is the mean of the errors times that feature's values.")
+    )
     shown = range(min(X.shape[1], FEATURES_SHOWN))
     for j in shown:
         name = Formula("∂J / ∂{}", symbol("θ", j + first))
@@ -70,37 +80,54 @@ def one_step(update: Update, landscape: Landscape, first: int) -> Steps:
         terms = [Formula("{} × {}", factor(error), factor(value)) for error, value in pairs]
         total = Formula.join(" + ", terms + [Formula("…")] * (len(y) > TERMS_SHOWN))
         yield in_units("{} = ({}) / {} = {}", name, total, len(y), gradient[j])
-    yield Text("Move every θ against the gradient, all from the same old values.")
+    yield Text(say("Move every θ against the gradient, all from the same old values."))
     for j in shown:
         after = tidy(update.theta[j], update.before[j])
         parts = update.before[j], update.rate, factor(gradient[j]), after
         yield in_units("{} ← {} − {} × {} = {}", symbol("θ", j + first), *parts)
     if X.shape[1] > FEATURES_SHOWN:
-        yield Text(f"The other {X.shape[1] - FEATURES_SHOWN} move in the same way.")
+        yield Text(say("The other {n} move in the same way.", n=X.shape[1] - FEATURES_SHOWN))
     now = tidy(loss(landscape.X, landscape.y, update.theta), 1e-12 * np.mean(landscape.y**2))
-    yield Text(f"Over all the examples, the loss is now J = {figures(now)}.")
+    yield Text(say("Over all the examples, the loss is now J = {loss}.", loss=figures(now)))
 
 
 def _scaling(names: list[str], landscape: Landscape) -> Steps:
     if landscape.data.has_intercept:
-        how, header = "subtract the mean and divide by the standard deviation", "standard deviation"
+        how = say("subtract the mean and divide by the standard deviation")
+        scale = say("standard deviation")
     else:
-        how, header = "with no intercept, only divide by the root mean square", "root mean square"
+        how = say("with no intercept, only divide by the root mean square")
+        scale = say("root mean square")
     yield Text(
-        f"No learning rate was given, so first standardise the features and y: {how}. The steps "
-        "below are in these units."
+        say(
+            "No learning rate was given, so first standardise the features and y: {how}. The steps "
+            "below are in these units.",
+            how=how,
+        )
     )
     rows = list(zip(names, landscape.data.x_means, landscape.x_scales, strict=True))
     target = ("y", float(landscape.data.y_mean), landscape.y_scale)
-    yield phrases.shortened(["variable", "subtract", header], [target, *rows])
+    header = [say("variable"), say("subtract", context="amount subtracted"), scale]
+    yield phrases.shortened(header, [target, *rows])
 
 
 def _ending(model: GradientDescent, tol: float) -> str:
     epochs = counted(model.n_iter_, "epoch")
     if model.stopped_by_ == "max_iter":
-        why = f"Descent stops at its cap of {epochs}, which does not show that it has converged."
+        why = say(
+            "Descent stops at its cap of {epochs}, which does not show that it has converged.",
+            epochs=epochs,
+        )
     elif model.stopped_by_ == "loss":
-        why = f"After {epochs}, the loss is within {max(SETTLED.values()):.1%} of its minimum."
+        why = say(
+            "After {epochs}, the loss is within {share:.1%} of its minimum.",
+            epochs=epochs,
+            share=max(SETTLED.values()),
+        )
+    elif model.stopped_by_ == "step":
+        why = say("After {epochs}, no entry of the step is above {tol:g}.", epochs=epochs, tol=tol)
     else:
-        why = f"After {epochs}, no entry of the {model.stopped_by_} is above {tol:g}."
-    return f"{why} In the data's own units, the fit is"
+        why = say(
+            "After {epochs}, no entry of the gradient is above {tol:g}.", epochs=epochs, tol=tol
+        )
+    return sentences([why, say("In the data's own units, the fit is")])

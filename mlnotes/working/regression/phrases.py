@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mlnotes._language import later, say, sentences
 from mlnotes._text import Numeral, figures, label, subscript
 from mlnotes.regression.dummies import Coding
 from mlnotes.regression.inputs import TrainingSet, Weights
@@ -14,8 +15,8 @@ from mlnotes.working.steps import Grid, Step, Text
 
 Steps = Iterator[Step]
 ROWS_SHOWN, FEATURES_SHOWN = 12, 6
-RELATIVE = Text("Divide the sample weights by their mean, since only their ratios matter here.")
-WEIGHTED = Text(
+RELATIVE = later("Divide the sample weights by their mean, since only their ratios matter here.")
+WEIGHTED = later(
     "An example with sample weight w counts w times in the squared error. So multiply its row of "
     "X and its y by √w. From here on, X and y are these."
 )
@@ -69,7 +70,8 @@ def line(theta: np.ndarray, names: Sequence[str], X: np.ndarray, y: np.ndarray) 
     intercept, *coefficients = usable(theta, X, y)
     used = [(name, text) for name, text in zip(names, coefficients, strict=True) if text != "0"]
     if len(used) > ROWS_SHOWN:
-        return shortened(["term", "coefficient"], [("intercept", intercept), *used], 100)
+        header = [say("term", context="of a model"), say("coefficient")]
+        return shortened(header, [(say("intercept"), intercept), *used], 100)
     template = "h = {}" + "".join(f" {'−' if c[0] == '−' else '+'} {{}} × {{}}" for _, c in used)
     parts = (part for name, text in used for part in (Numeral(text.lstrip("−")), name))
     return Formula(template, intercept, *parts)
@@ -93,14 +95,14 @@ def residuals(y: np.ndarray, predicted: np.ndarray, weights: Weights) -> Steps:
     columns = y[first], tidy(predicted[first], size), left[first], left[first] ** 2
     rows = [[i, *row] for i, row in enumerate(zip(*columns, strict=True), 1)]
     if weights is not None:
-        yield Text("The residuals are the original targets less the predictions.")
+        yield Text(say("The residuals are the original targets less the predictions."))
         rows = [[*row, w] for row, w in zip(rows, weights[first], strict=True)]
-        yield shortened(["example", "y", "h", "y − h", "(y − h)²", "w"], rows)
+        yield shortened([say("example"), "y", "h", "y − h", "(y − h)²", "w"], rows)
         rss, twice = weights @ left**2, 2 * weights.sum()
         yield in_units("J = Σ w (y − h)² / (2 Σ w) = {}/{} = {}", rss, twice, rss / twice)
         return
-    yield Text("The residuals are the targets less the predictions.")
-    yield shortened(["example", "y", "h", "y − h", "(y − h)²"], rows)
+    yield Text(say("The residuals are the targets less the predictions."))
+    yield shortened([say("example"), "y", "h", "y − h", "(y − h)²"], rows)
     rss = left @ left
     yield in_units("J = RSS / (2m) = {}/{} = {}", rss, 2 * len(y), rss / (2 * len(y)))
 
@@ -113,7 +115,7 @@ def matrices(gram: np.ndarray, moments: np.ndarray) -> Steps:
 
 
 def too_many(n: int) -> Text:
-    return Text(f"That is {n} equations, which are too many to write out.")
+    return Text(say("That is {n} equations, which are too many to write out.", n=n))
 
 
 def equations(matrix: np.ndarray, right: np.ndarray, first: int = 0) -> Steps:
@@ -130,27 +132,38 @@ def dummy_coding(coding: Coding) -> Steps:
     for name, factor in list(coding.factors.items())[:ROWS_SHOWN]:
         terms, categories = factor.terms, [label(category) for category in factor.categories]
         if factor.has_baseline:
-            rest = f"The baseline, {categories[0]}, has none: the others are compared with it."
+            rest = say(
+                "The baseline, {category}, has none: the others are compared with it.",
+                category=categories[0],
+            )
         elif len(terms) > 1:
-            rest = "There is no intercept, so every category has one."
+            rest = say("There is no intercept, so every category has one.")
         else:
-            rest = "It has only one category, so it is constant."
-        yield Text(
-            f"The feature {name} is categorical, so code it with dummy variables, such as "
-            f"{terms[0]}, which is 1 for that category and 0 for any other. {rest}"
+            rest = say("It has only one category, so it is constant.")
+        coded = say(
+            "The feature {name} is categorical, so code it with dummy variables, such as {term}, "
+            "which is 1 for that category and 0 for any other.",
+            name=name,
+            term=terms[0],
         )
+        yield Text(sentences([coded, rest]))
         if 1 < len(terms) <= 4:
             codes = factor.encode(np.array(factor.categories, dtype=object)).astype(int).tolist()
             yield Grid(
                 [name, *terms], [[c, *row] for c, row in zip(categories, codes, strict=True)]
             )
     if len(coding.factors) > ROWS_SHOWN:
-        yield Text("The other categorical features are coded in the same way.")
+        yield Text(say("The other categorical features are coded in the same way."))
 
 
 def legend(names: Sequence[str], has_intercept: bool = True) -> Text:
     """Which θ belongs to which feature."""
-    parts = [f"θ{subscript(j)} for {name}" for j, name in enumerate(names, 1)]
-    parts = ["θ₀ for the intercept"] * bool(has_intercept) + parts
-    more = ", and so on" if len(parts) > ROWS_SHOWN else ""
-    return Text(f"Write {', '.join(parts[:ROWS_SHOWN])}{more}.")
+    parts = [say("θ₀ for the intercept")] * bool(has_intercept)
+    parts += [say("θ{j} for {name}", j=subscript(j), name=name) for j, name in enumerate(names, 1)]
+    shown = say(", ", context="between clauses").join(parts[:ROWS_SHOWN])
+    return Text(
+        say(
+            "Write {symbols}, and so on." if len(parts) > ROWS_SHOWN else "Write {symbols}.",
+            symbols=shown,
+        )
+    )

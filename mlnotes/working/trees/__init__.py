@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import check_choice, check_number
+from mlnotes._language import say
 from mlnotes.estimator import check_weights
 from mlnotes.trees.core.tree import FitRecord, Tree
 from mlnotes.trees.core.weights import as_counts
@@ -84,6 +85,8 @@ def check_training_data(record: FitRecord, X: Any, y: Any, sample_weight: Any = 
         same = any(np.array_equal(w, fitted.weights) for w in (weights, as_counts(weights)))
     if not same:
         raise ValueError(
-            "These are not the examples that the tree was fitted on. Pass the same X and y as to "
-            "fit, or use explain(model, row={...}) to follow a new example."
+            say(
+                "These are not the examples that the tree was fitted on. Pass the same X and y as "
+                "to fit, or use explain(model, row={...}) to follow a new example."
+            )
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mlnotes._language import say, sentences
 from mlnotes._text import counted, label, listed, number
 from mlnotes.trees.c45 import C45, CLOSE, GAIN_SLACK, TOO_CLOSE, Release8, Textbook
 from mlnotes.trees.core.criteria import ENTROPY
@@ -17,18 +18,20 @@ from mlnotes.working.information import entropy_formula
 from mlnotes.working.narrators import narrates
 from mlnotes.working.steps import Grid, Heading, Text
 from mlnotes.working.trees import counts, tree_narrator
-from mlnotes.working.trees.growth import Steps, split_name, tie_note
+from mlnotes.working.trees.growth import Steps, all_named, split_name, tie_note
+from mlnotes.working.trees.reasons import in_words
 
 
 def introduce(model: C45) -> Steps:
     plain = not isinstance(model.fit_record().chooser, Release8)
-    yield Heading("C4.5, the textbook version" if plain else "C4.5")
-    yield Text(
+    yield Heading(say("C4.5, the textbook version") if plain else "C4.5")
+    rule = say(
         "Each node is split by the test with the best gain ratio, GR: its information gain, IG, "
-        "divided by its split information, SI. A numeric feature is cut at the threshold with "
-        "the greatest gain."
-        + ("" if plain else " Only tests of at least average gain are eligible.")
+        "divided by its split information, SI. A numeric feature is cut at the threshold with the "
+        "greatest gain."
     )
+    guard = "" if plain else say("Only tests of at least average gain are eligible.")
+    yield Text(sentences([rule, guard]))
 
 
 def compare(model: C45, node: Node, examples: Examples) -> Steps:
@@ -41,10 +44,15 @@ def compare(model: C45, node: Node, examples: Examples) -> Steps:
     average = chooser.average_gain(admissible) if isinstance(chooser, Release8) else -math.inf
     yield from comparison_table(tests, winner, examples, average - GAIN_SLACK, chooser)
     if math.isfinite(average):
-        yield Text(f"The average gain of the admissible tests is {number(average)}.")
+        yield Text(
+            say("The average gain of the admissible tests is {average}.", average=number(average))
+        )
     elif admissible and not plain:
         yield Text(
-            "Features with very many categories are left out of the average, and no other remains."
+            say(
+                "Features with very many categories are left out of the average, and no other "
+                "remains."
+            )
         )
     if winner is None:
         return
@@ -57,16 +65,25 @@ def compare(model: C45, node: Node, examples: Examples) -> Steps:
 
 def after_the_choice(best: Candidate, lowered: bool) -> Steps:
     if best.cuts and lowered:
-        yield Text("The threshold is the midpoint, lowered to a value in the training set.")
+        yield Text(say("The threshold is the midpoint, lowered to a value in the training set."))
     if best.unknown:
         shares = listed([number(size / best.sizes.sum()) for size in best.sizes])
         yield Text(
-            f"An example with a missing value goes down every branch, in the proportions {shares}."
+            say(
+                "An example with a missing value goes down every branch, in the proportions "
+                "{shares}.",
+                shares=shares,
+            )
         )
 
 
 def cut_penalty(test: Candidate) -> Steps:
-    yield Text(f"It is the best of {counted(test.cuts, 'allowed cut')}, so its gain is penalised.")
+    yield Text(
+        say(
+            "It is the best of {cuts}, so its gain is penalised.",
+            cuts=counted(test.cuts, "allowed cut"),
+        )
+    )
     parts = test.plain_gain, test.cuts, test.weight, test.gain
     yield Formula("IG({}) = {} − log₂({}) / {} = {}", split_name(test.split), *parts)
 
@@ -85,7 +102,7 @@ def gain_ratio(
         feature = test.split.feature
         cuts = scan(examples, np.array([feature.index]), examples.weights_by_class())
         allowed = chooser.allowed_cuts(cuts)[0] if chooser else None
-        yield from counts.every_cut(examples, feature, ENTROPY, "gain", allowed)
+        yield from counts.every_cut(examples, feature, ENTROPY, say("gain"), allowed)
     yield from counts.information_gain(test, examples.data.classes)
     if test.penalty:
         yield from penalty(test)
@@ -107,7 +124,13 @@ def comparison_table(
     shown = [tests[i] for i in counts.leading([t.gain_ratio for t in tests], winner)]
     if shown:
         yield Grid(
-            ["test", counts.tally_heading(examples.data.classes), "IG", "SI", "GR"],
+            [
+                say("test", context="at a node"),
+                counts.tally_heading(examples.data.classes),
+                "IG",
+                "SI",
+                "GR",
+            ],
             [
                 [split_name(t.split), counts.tally(t.counts), t.gain]
                 + (["–", "–"] if t.flaw else [t.split_information, t.gain_ratio])
@@ -120,15 +143,17 @@ def comparison_table(
     close = chooser.too_close(examples) if isinstance(chooser, Release8) else []
     for feature in examples.data.features:
         test = offered.get(feature.index)
-        flaw = test.flaw if test else "no cut leaves enough examples on both sides"
+        flaw = in_words(test.flaw) if test else say("no cut leaves enough examples on both sides")
         if not test and feature.index in close:
-            flaw = TOO_CLOSE
+            flaw = in_words(TOO_CLOSE)
         if test and not flaw and test.gain < floor < math.inf:
-            flaw = "the gain is below average"
+            flaw = say("the gain is below average")
         out.setdefault(flaw, []).append(label(feature.name))
     for flaw, names in out.items():
         if flaw:
-            yield Text(f"Not eligible, because {flaw}: {listed(names)}.")
+            yield Text(
+                say("Not eligible, because {reason}: {names}.", reason=flaw, names=all_named(names))
+            )
 
 
 narrates(C45)(tree_narrator(introduce, compare))

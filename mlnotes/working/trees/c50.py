@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import check_choice, check_number
+from mlnotes._language import later, say, sentences
 from mlnotes._text import ITEMS_SHOWN, amount, counted, label, listed, number
 from mlnotes.trees.c45 import CLOSE, GAIN_SLACK
 from mlnotes.trees.c50 import grouping
@@ -24,7 +25,14 @@ from mlnotes.working.information import entropy_formula
 from mlnotes.working.narrators import narrates
 from mlnotes.working.steps import Grid, Heading, Text, Working
 from mlnotes.working.trees import c45, check_training_data, counts, voting
-from mlnotes.working.trees.growth import Steps, finished_tree, growth, name_of, split_name
+from mlnotes.working.trees.growth import (
+    Steps,
+    all_named,
+    finished_tree,
+    growth,
+    name_of,
+    split_name,
+)
 from mlnotes.working.trees.pruning import pruning, pruning_step
 
 
@@ -62,39 +70,56 @@ def narrate(
 def introduce(model: C50) -> Steps:
     record = model.fit_record()
     yield Heading("C5.0")
-    yield Text(
+    rule = say(
         "Each node is split by the test with the best gain ratio, GR: its information gain, IG, "
         "divided by its split information, SI. Only tests with enough gain are eligible."
-        + " Categories may share a branch." * record.chooser.subsets
-        + " The tree that is worked out is that of the first trial." * (len(model.trees_) > 1)
     )
+    subsets = say("Categories may share a branch.") * record.chooser.subsets
+    first = say("The tree that is worked out is that of the first trial.") * (len(model.trees_) > 1)
+    yield Text(sentences([rule, subsets, first]))
     if costs := record.costs:
         pairs = zip(model.classes_, costs.factors, strict=True)
+        factors = [say("{name} × {factor}", name=label(c), factor=number(f)) for c, f in pairs]
         yield Text(
-            "Misclassification costs are given, so each training example is weighted by its class: "
-            f"{listed([f'{label(name)} × {number(factor)}' for name, factor in pairs])}. The "
-            "prediction is the class of least expected cost."
+            say(
+                "Misclassification costs are given, so each training example is weighted by its "
+                "class: {factors}. The prediction is the class of least expected cost.",
+                factors=listed(factors),
+            )
         )
 
 
 def winnowing(found: Winnowing) -> Steps:
-    yield Heading("Winnowing", 2)
+    yield Heading(say("Winnowing"), 2)
     yield Text(
-        f"A trial tree is grown on half the examples. It makes {counted(found.errors, 'error')} "
-        "on the other half. A feature is dropped if the tree never tests it, or does better when "
-        "its values are treated as missing."
+        say(
+            "A trial tree is grown on half the examples. It makes {errors} on the other half. A "
+            "feature is dropped if the tree never tests it, or does better when its values are "
+            "treated as missing.",
+            errors=counted(found.errors, "error"),
+        )
     )
     if rows := [[feature.name, amount(errors)] for feature, errors in found.without.items()]:
-        yield Grid(["without", "errors"], rows[: counts.CANDIDATES_SHOWN])
+        yield Grid(
+            [say("without", context="a feature"), say("errors", context="count")],
+            rows[: counts.CANDIDATES_SHOWN],
+        )
     if len(rows) > counts.CANDIDATES_SHOWN:
-        yield Text(f"Only {counts.CANDIDATES_SHOWN} of the {len(rows)} are listed.")
+        yield Text(
+            say(
+                "Only {shown} of the {total} are listed.",
+                shown=counts.CANDIDATES_SHOWN,
+                total=len(rows),
+            )
+        )
     if found.errors_after is None:
-        yield Text("That would leave no feature, so all are kept.")
+        yield Text(say("That would leave no feature, so all are kept."))
         return
-    verdict = f"Kept: {listed([label(feature.name) for feature in found.kept])}."
+    verdict = say("Kept: {names}.", names=all_named(feature.name for feature in found.kept))
     if found.errors_after > found.errors + CLOSE:
-        verdict = "That is worse, so all the features are kept."
-    yield Text(f"A tree grown on the rest makes {counted(found.errors_after, 'error')}. {verdict}")
+        verdict = say("That is worse, so all the features are kept.")
+    errors = counted(found.errors_after, "error")
+    yield Text(sentences([say("A tree grown on the rest makes {errors}.", errors=errors), verdict]))
 
 
 def compare(model: C50, node: Node, examples: Examples) -> Steps:
@@ -111,17 +136,28 @@ def compare(model: C50, node: Node, examples: Examples) -> Steps:
         tests, winner, replace(examples, data=winnowed), least - GAIN_SLACK, chooser
     )
     if math.isfinite(least) and least == chooser.average_gain(admissible):
-        yield Text(f"The average gain of the admissible tests is {number(least)}.")
+        yield Text(
+            say("The average gain of the admissible tests is {average}.", average=number(least))
+        )
     elif math.isfinite(least):
-        yield Text(f"The average is not used here. The minimum gain allowed is {number(least)}.")
+        yield Text(
+            say(
+                "The average is not used here. The minimum gain allowed is {minimum}.",
+                minimum=number(least),
+            )
+        )
     if winner is None:
         return
     best, rivals = tests[winner], [t for t in admissible if t.gain >= least - GAIN_SLACK]
     top = max(t.gain_ratio for t in rivals) * (1 - NEAR_TIE)
     if len(close := [label(t.split.feature.name) for t in rivals if t.gain_ratio >= top]) > 1:
         yield Text(
-            f"These tie, to within {NEAR_TIE:.1%}: {listed(close)}. The tie goes to the "
-            "fewest branches, then to the greatest gain, then to the first feature."
+            say(
+                "These tie, to within {tolerance:.1%}: {names}. The tie goes to the fewest "
+                "branches, then to the greatest gain, then to the first feature.",
+                tolerance=NEAR_TIE,
+                names=all_named(close),
+            )
         )
     yield from c45.after_the_choice(best, lowered=True)
 
@@ -131,17 +167,18 @@ def groupings(feature: Feature, examples: Examples, least: float) -> Steps:
     table = examples.crosstab(feature)
     present = np.flatnonzero(table[:-1].any(axis=1))
     if len(present) > grouping.MOST_CATEGORIES:
-        yield Text(f"{label(feature.name)} has too many categories to group.")
+        yield Text(say("{feature} has too many categories to group.", feature=label(feature.name)))
     elif len(present) > 2:
         stages = list(grouping.stages(table[present], table[-1].sum(), least - CLOSE))
-        yield Text(
-            f"Merge the two groups of {label(feature.name)} that lose the least gain, and repeat. "
-            "Each grouping's gain is reduced by a penalty, and the best gain ratio wins."
-            + f" The last {ITEMS_SHOWN} stages are shown."
-            * (len(stages) > ITEMS_SHOWN)
+        rule = say(
+            "Merge the two groups of {feature} that lose the least gain, and repeat. Each "
+            "grouping's gain is reduced by a penalty, and the best gain ratio wins.",
+            feature=label(feature.name),
         )
+        shortened = say("The last {shown} stages are shown.", shown=ITEMS_SHOWN)
+        yield Text(sentences([rule, shortened * (len(stages) > ITEMS_SHOWN)]))
         yield Grid(
-            ["groups", "gain", "penalty", "SI", "GR"],
+            [say("groups", context="categories"), say("gain"), say("penalty"), "SI", "GR"],
             [
                 [listed(split.labels(), " | "), s.plain_gain, s.charge, s.split_information, ratio]
                 for s in stages[-ITEMS_SHOWN:]
@@ -154,12 +191,20 @@ def groupings(feature: Feature, examples: Examples, least: float) -> Steps:
 def _penalty(test: Candidate) -> Steps:
     name, bits = split_name(test.split), test.penalty * test.weight
     if not test.cuts:
-        yield Text(f"The penalty is the {number(bits)} bits needed to specify this grouping.")
+        yield Text(
+            say(
+                "The penalty is the {bits} bits needed to specify this grouping.", bits=number(bits)
+            )
+        )
     elif bits < math.log2(test.cuts) - CLOSE:
         yield Text(
-            f"It is the best of {counted(test.cuts, 'allowed cut')}, but the feature's range is "
-            f"only {number(2**bits)} times the gap at the cut, so the penalty is {number(bits)} "
-            "bits."
+            say(
+                "It is the best of {cuts}, but the feature's range is only {ratio} times the gap "
+                "at the cut, so the penalty is {bits} bits.",
+                cuts=counted(test.cuts, "allowed cut"),
+                ratio=number(2**bits),
+                bits=number(bits),
+            )
         )
     else:
         yield from c45.cut_penalty(test)
@@ -173,35 +218,61 @@ def _pruning(model: C50) -> Steps:
     yield from finished_tree(model)
     if record.costs and record.is_one_tree:
         yield Text(
-            "Its leaves show unweighted counts, and each predicts the class of least expected cost."
+            say(
+                "Its leaves show unweighted counts, and each predicts the class of least expected "
+                "cost."
+            )
         )
 
 
 @pruning_step(Allowance)
 def _allowance(step: Allowance, grown: Node) -> Steps:
     yield Text(
-        f"Global pruning comes next. The tree makes {counted(step.errors, 'training error')}, "
-        "and may add one standard error to that."
+        say(
+            "Global pruning comes next. The tree makes {errors}, and may add one standard error "
+            "to that.",
+            errors=counted(step.errors, "training error"),
+        )
     )
     parts = step.errors, step.errors, step.weight, step.allowance
-    yield Formula("allowance = √({} × (1 − {}/{})) = {}", *parts)
+    yield Formula(say("allowance = √({} × (1 − {}/{})) = {}"), *parts)
 
 
 @pruning_step(Offer)
 def _offer(step: Offer, grown: Node) -> Steps:
-    leaves = counted(step.saved_leaves, "leaf", "leaves")
-    first, others = name_of(grown, step.nodes[0]), len(step.nodes) - 1
-    tie, them = (f", in a tie with {counted(others, 'other')}", "them") if others else ("", "it")
-    yield Text(
-        f"The weakest subtree is at {first}{tie}. Removing {them} saves {leaves} and adds "
-        f"{counted(step.added_errors, 'error')}, with {number(step.left)} of the allowance left. "
-        + (f"Remove {them}." if step.taken else "That exceeds the allowance, so stop.")
+    node, others = name_of(grown, step.nodes[0]), len(step.nodes) - 1
+    if others:
+        words = later(
+            "The weakest subtree is at {node}, in a tie with {others}. Removing them saves "
+            "{leaves} and adds {errors}, with {left} of the allowance left."
+        )
+    else:
+        words = later(
+            "The weakest subtree is at {node}. Removing it saves {leaves} and adds {errors}, with "
+            "{left} of the allowance left."
+        )
+    offer = say(
+        words,
+        node=node,
+        others=counted(others, "other"),
+        leaves=counted(step.saved_leaves, "leaf", "leaves"),
+        errors=counted(step.added_errors, "error"),
+        left=number(step.left),
     )
+    if step.taken:
+        verdict = say("Remove them." if others else "Remove it.", context="subtree")
+    else:
+        verdict = say("That exceeds the allowance, so stop.")
+    yield Text(sentences([offer, verdict]))
 
 
 @pruning_step(Merger)
 def _merger(step: Merger, grown: Node) -> Steps:
+    name, _, categories = step.condition.partition(" in {")  # the record is in English
     yield Text(
-        f"At {name_of(grown, step.node)}, the leaves for {step.condition} predict the same class, "
-        "so they merge."
+        say(
+            "At {node}, the leaves for {condition} predict the same class, so they merge.",
+            node=name_of(grown, step.node),
+            condition=say("{name} in {group}", name=name, group="{" + categories),
+        )
     )

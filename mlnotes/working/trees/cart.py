@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlnotes._language import later, say
 from mlnotes._text import ITEMS_SHOWN, amount, figures, label, told_apart
 from mlnotes.trees.cart.model import CART
 from mlnotes.trees.cart.search import Offer, allowed_cuts, best_splits
@@ -18,14 +19,9 @@ from mlnotes.working.trees import counts, tree_narrator
 from mlnotes.working.trees.growth import Steps, tie_note
 
 MEASURES = {
-    Gini: ("G", "Gini impurity"),
-    Entropy: ("H", "entropy"),
-    SquaredError: ("V", "variance of the target"),
-}
-SEARCHES = {
-    "ordering": "put in order of their {}, and each cut of that order is tried",
-    "exhaustive": "divided in every possible way",
-    "greedy": "too many to divide in every way, so a good division is found, perhaps not the best",
+    Gini: ("G", later("Gini impurity")),
+    Entropy: ("H", later("entropy")),
+    SquaredError: ("V", later("variance of the target")),
 }
 
 
@@ -33,8 +29,12 @@ def introduce(model: CART) -> Steps:
     symbol, measure = MEASURES[type(model.fit_record().criterion)]
     yield Heading("CART")
     yield Text(
-        f"Find the best binary split of each feature, and make the one that lowers the {measure}, "
-        f"{symbol}, most. Each side is weighted by its fraction of the examples."
+        say(
+            "Find the best binary split of each feature, and make the one that lowers the "
+            "{measure}, {symbol}, most. Each side is weighted by its fraction of the examples.",
+            measure=say(measure),
+            symbol=symbol,
+        )
     )
 
 
@@ -54,9 +54,9 @@ def compare(model: CART, node: Node, examples: Examples) -> Steps:
         yield from _search(offers[j], examples, criterion, record.min_leaf)
         yield from _decrease(offers[j].split, decreases[j], examples, criterion)
     shown = [features[i] for i in counts.leading(scores[features].tolist(), winner)]
-    heading = "count, mean" if node.classes is None else counts.tally_heading(node.classes)
+    heading = say("count, mean") if node.classes is None else counts.tally_heading(node.classes)
     yield Grid(
-        ["best split", heading, "decrease"],
+        [say("best split"), heading, say("decrease", context="impurity")],
         [
             [offers[j].split.conditions()[0], _tally(offers[j].split, examples), decreases[j]]
             for j in shown
@@ -66,7 +66,9 @@ def compare(model: CART, node: Node, examples: Examples) -> Steps:
     tied = np.flatnonzero(scores >= scores.max() - TIE)
     yield from tie_note([label(examples.data.features[j].name) for j in tied])
     if scores.max() <= TIE:
-        yield Text("No split lowers the impurity. One is made anyway, since those below it may.")
+        yield Text(
+            say("No split lowers the impurity. One is made anyway, since those below it may.")
+        )
     if (node.split.branches(examples) < 0).any():
         yield from _surrogates(node)
 
@@ -76,13 +78,33 @@ def _search(offer: Offer, examples: Examples, criterion: Criterion, min_leaf: in
     if isinstance(split, Threshold):
         cuts = scan(examples, np.array([split.feature.index]), criterion.terms(examples))
         allowed = allowed_cuts(cuts, min_leaf)[0]
-        yield from counts.every_cut(examples, split.feature, criterion, "decrease", allowed)
+        yield from counts.every_cut(
+            examples, split.feature, criterion, say("decrease", context="impurity"), allowed
+        )
     elif len(present := [code for group in split.groups for code in group]) > 2:
-        key = "means" if examples.data.classes is None else "class proportions"
-        how = SEARCHES[offer.search].format(key)
-        yield Text(f"The {len(present)} categories of {label(split.feature.name)} are {how}.")
+        how = _how_divided(offer.search, by_mean=examples.data.classes is None)
+        yield Text(say(how, n=len(present), feature=label(split.feature.name)))
         if offer.search == "ordering" and len(present) <= ITEMS_SHOWN:
             yield _in_order(split.feature, present, examples)
+
+
+def _how_divided(search: str, by_mean: bool) -> str:
+    if search == "exhaustive":
+        return later("The {n} categories of {feature} are divided in every possible way.")
+    if search == "greedy":
+        return later(
+            "The {n} categories of {feature} are too many to divide in every way, so a good "
+            "division is found, perhaps not the best."
+        )
+    if by_mean:
+        return later(
+            "The {n} categories of {feature} are put in order of their means, and each cut of "
+            "that order is tried."
+        )
+    return later(
+        "The {n} categories of {feature} are put in order of their class proportions, and each "
+        "cut of that order is tried."
+    )
 
 
 def _in_order(feature: Feature, present: list[int], examples: Examples) -> Grid:
@@ -91,37 +113,41 @@ def _in_order(feature: Feature, present: list[int], examples: Examples) -> Grid:
         code: Node.of(examples.take(np.flatnonzero(codes == code))) for code in sorted(present)
     }
     if classes is None:
-        key, keys = "mean", {code: group.value for code, group in groups.items()}
+        key, keys = say("mean"), {code: group.value for code, group in groups.items()}
     else:
         last = examples.y[codes < feature.n_levels].max()
-        key = f"share of {label(classes[last])}"
+        key = say("share of {name}", name=label(classes[last]))
         keys = {code: group.value[last] for code, group in groups.items()}
     names = [label(level) for level in feature.levels or ()]
     rows = [[names[code], amount(groups[code].weight), keys[code]] for code in groups]
-    return Grid([feature.name, "count", key], sorted(rows, key=lambda row: row[-1]))
+    return Grid([feature.name, say("count"), key], sorted(rows, key=lambda row: row[-1]))
 
 
 def _decrease(
     split: Split, decrease: float | str, examples: Examples, criterion: Criterion
 ) -> Steps:
     symbol, sides, conditions = _symbol(criterion), _sides(split, examples), split.conditions()
-    yield Text(f"Try {conditions[0]}.")
+    yield Text(say("Try {condition}.", condition=conditions[0]))
     for condition, side in zip(conditions, sides, strict=True):
         yield _impurity(Formula(symbol + "({})", condition), side, criterion)
     weights, impurities = [side.weight for side in sides], list(map(criterion.impurity, sides))
-    yield weighted_formula(Formula(symbol + "(split)"), weights, impurities)
+    yield weighted_formula(Formula(symbol + say("(split)")), weights, impurities)
     known = examples.take(np.flatnonzero(split.branches(examples) >= 0))
     parts = criterion.impurity(Node.of(known)), np.average(impurities, weights=weights), decrease
     written = in_units if examples.data.classes is None else Formula
     if len(known) == len(examples):
-        yield written("decrease = {} − {} = {}", *parts)
+        yield written(say("decrease = {} − {} = {}"), *parts)
     else:
         yield Text(
-            "Examples with a missing value are left out, so the decrease is multiplied by the "
-            "fraction that remains."
+            say(
+                "Examples with a missing value are left out, so the decrease is multiplied by the "
+                "fraction that remains."
+            )
         )
-        yield _impurity(Formula(symbol + "(known)"), Node.of(known), criterion)
-        yield written("decrease = {}/{} × ({} − {}) = {}", known.weight, examples.weight, *parts)
+        yield _impurity(Formula(symbol + say("(known)")), Node.of(known), criterion)
+        yield written(
+            say("decrease = {}/{} × ({} − {}) = {}"), known.weight, examples.weight, *parts
+        )
 
 
 def _impurity(name: Formula, node: Node, criterion: Criterion) -> Formula:
@@ -138,16 +164,23 @@ def _impurity(name: Formula, node: Node, criterion: Criterion) -> Formula:
 def _surrogates(node: Node) -> Steps:
     if not node.surrogates:
         yield Text(
-            "This split has no surrogate, so an example with a missing value takes the larger "
-            "branch."
+            say(
+                "This split has no surrogate, so an example with a missing value takes the larger "
+                "branch."
+            )
         )
         return
     yield Text(
-        "An example with a missing value follows the first of these surrogate splits that "
-        "applies to it, or else takes the larger branch."
+        say(
+            "An example with a missing value follows the first of these surrogate splits that "
+            "applies to it, or else takes the larger branch."
+        )
     )
     yield Grid(
-        [f"surrogate for {node.conditions[0]}", "agreement"],
+        [
+            say("surrogate for {condition}", condition=node.conditions[0]),
+            say("agreement", context="surrogate"),
+        ],
         [[s.split.conditions()[s.flipped], s.agreement] for s in node.surrogates],
     )
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mlnotes._language import later, say, sentences
 from mlnotes._text import ITEMS_SHOWN, label, listed, number
 from mlnotes.trees.chaid.merging import Group
 from mlnotes.trees.chaid.model import CHAID
@@ -15,33 +16,42 @@ from mlnotes.working.formula import Formula
 from mlnotes.working.narrators import narrates
 from mlnotes.working.steps import Grid, Heading, Text
 from mlnotes.working.trees import counts, tree_narrator
-from mlnotes.working.trees.growth import Steps, tie_note
+from mlnotes.working.trees.growth import Steps, all_named, tie_note
 from mlnotes.working.trees.significance import antilog, chi_square, from_log
 
 MAY_MERGE = {
-    "nominal": "Any two may merge.",
-    "ordinal": "They are in order, so only neighbours may merge.",
-    "floating": "Only neighbours may merge, but missing values may join any group.",
+    "nominal": later("Any two may merge."),
+    "ordinal": later("They are in order, so only neighbours may merge."),
+    "floating": later("Only neighbours may merge, but missing values may join any group."),
 }
 
 
 def introduce(model: CHAID) -> Steps:
     yield Heading("CHAID")
-    adjusted = (
-        "That p-value is multiplied by the number of ways to form that many groups (the "
-        "Bonferroni adjustment). "
-        if model.bonferroni
-        else ""
-    )
-    yield Text(
+    merging = say(
         "For each feature, merge the two categories that are most alike, for as long as their "
-        f"p-value is above {model.alpha_merge:g} and more than two groups remain. Then test the "
-        f"groups against the class. {adjusted}The smallest p-value wins, if it is "
-        f"{model.alpha_split:g} or less. Expected counts are shown in brackets."
+        "p-value is above {alpha:g} and more than two groups remain. Then test the groups against "
+        "the class.",
+        alpha=model.alpha_merge,
     )
+    adjusting = say(
+        "That p-value is multiplied by the number of ways to form that many groups (the "
+        "Bonferroni adjustment)."
+    )
+    choosing = say(
+        "The smallest p-value wins, if it is {alpha:g} or less. Expected counts are shown in "
+        "brackets.",
+        alpha=model.alpha_split,
+    )
+    yield Text(sentences([merging, adjusting if model.bonferroni else "", choosing]))
     features = model.fit_record().examples.data.features
     if binned := [label(c.name) for c in features if c.cuts is not None]:
-        yield Text(f"These features are numeric, and were first binned: {listed(binned)}.")
+        yield Text(
+            say(
+                "These features are numeric, and were first binned: {names}.",
+                names=all_named(binned),
+            )
+        )
 
 
 def compare(model: CHAID, node: Node, examples: Examples) -> Steps:
@@ -51,7 +61,15 @@ def compare(model: CHAID, node: Node, examples: Examples) -> Steps:
     for found in counts.worked_out(features, tied[0]):
         yield from _merging(found, node)
         yield from _test(found, node, model.bonferroni)
-    header = ["feature", "groups", "χ²", "df", "p", "ways", "adj. p"]
+    header = [
+        say("feature"),
+        say("groups", context="count"),
+        "χ²",
+        say("df"),
+        "p",
+        say("ways", context="to group"),
+        say("adj. p"),
+    ]
     rows = [_summary(features[i]) for i in counts.leading(scores, tied[0])]
     shown = len(header) if model.bonferroni else -2
     yield Grid(header[:shown], [row[:shown] for row in rows])
@@ -63,22 +81,43 @@ def compare(model: CHAID, node: Node, examples: Examples) -> Steps:
 def _merging(found: Merged, node: Node) -> Steps:
     name, c = label(found.feature.name), len(found.counts)
     if not found.merges:
-        yield Text(f"{name} has only two categories here, so there is nothing to merge.")
+        yield Text(
+            say("{name} has only two categories here, so there is nothing to merge.", name=name)
+        )
         return
-    yield Text(f"{name} has {c} categories here. {MAY_MERGE[found.scale]}")
+    yield Text(
+        sentences(
+            [say("{name} has {n} categories here.", name=name, n=c), say(MAY_MERGE[found.scale])]
+        )
+    )
     if len(found.merges) > ITEMS_SHOWN:
-        yield Text(f"Only the last {ITEMS_SHOWN} of {len(found.merges)} rounds are shown.")
+        yield Text(
+            say(
+                "Only the last {shown} of {total} rounds are shown.",
+                shown=ITEMS_SHOWN,
+                total=len(found.merges),
+            )
+        )
     rows = [
         [
             f"{_name(found, first)} | {_name(found, second)}",
             counts.tally(_table(found, [first, second])),
             round(test.statistic, 12),
             from_log(test.log_p),
-            "merge" if merged else "stop",
+            say("merge" if merged else "stop", context="merging"),
         ]
         for first, second, test, merged in found.merges[-ITEMS_SHOWN:]
     ]
-    yield Grid(["most alike", counts.tally_heading(node.classes), "χ²", "p", "so"], rows)
+    yield Grid(
+        [
+            say("most alike"),
+            counts.tally_heading(node.classes),
+            "χ²",
+            "p",
+            say("so", context="verdict"),
+        ],
+        rows,
+    )
 
 
 def _test(found: Merged, node: Node, bonferroni: bool) -> Steps:
@@ -87,12 +126,18 @@ def _test(found: Merged, node: Node, bonferroni: bool) -> Steps:
     yield from chi_square(label(found.feature.name), names, table, node.classes, found.test)
     if bonferroni and found.multiplier > 1:
         ways = math.log(found.multiplier)
-        yield Text(f"There are {from_log(ways)} ways to put them in {len(names)} groups.")
+        yield Text(
+            say(
+                "There are {ways} ways to put them in {groups} groups.",
+                ways=from_log(ways),
+                groups=len(names),
+            )
+        )
         parts = list(map(antilog, (ways, found.test.log_p, found.log_adjusted_p)))
         if found.log_adjusted_p > 0:
-            yield Formula("adjusted p = min(1, {} × {}) = 1", *parts[:2])
+            yield Formula(say("adjusted p = min(1, {} × {}) = 1"), *parts[:2])
         else:
-            yield Formula("adjusted p = {} × {} = {}", *parts)
+            yield Formula(say("adjusted p = {} × {} = {}"), *parts)
 
 
 def _summary(found: Merged) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mlnotes._language import say
 from mlnotes._text import ITEMS_SHOWN, amount, label, listed
 from mlnotes.impurity import entropy
 from mlnotes.trees.core.criteria import Criterion
@@ -37,10 +38,13 @@ def information_gain(test: Candidate, classes: Any) -> Steps:
         yield Formula("IG({}) = {} − {} = {}", name, *parts, test.plain_gain)
         return
     yield Text(
-        f"The value is missing for a weight of {amount(test.unknown)}. The gain is found among "
-        "the examples with a known value, and multiplied by their fraction of the total."
+        say(
+            "The value is missing for a weight of {weight}. The gain is found among the examples "
+            "with a known value, and multiplied by their fraction of the total.",
+            weight=amount(test.unknown),
+        )
     )
-    yield entropy_formula(Formula("H(known)"), known)
+    yield entropy_formula(Formula(say("H(known)")), known)
     share = known.sum(), test.weight
     yield Formula("IG({}) = {}/{} × ({} − {}) = {}", name, *share, *parts, test.plain_gain)
 
@@ -53,7 +57,7 @@ def class_table(title: str, branches: Sequence[str], counts: np.ndarray, classes
         for branch, row in zip(branches[:ITEMS_SHOWN], counts, strict=False)
     ]
     more = [["…"] * len(rows[0])] * (len(branches) > ITEMS_SHOWN)
-    return Grid([title, *classes[shown], "count", "entropy"], rows + more)
+    return Grid([title, *classes[shown], say("count"), say("entropy")], rows + more)
 
 
 def every_cut(
@@ -71,11 +75,21 @@ def every_cut(
         sides = examples.weights @ (x <= cut.threshold), examples.weights @ (x > cut.threshold)
         barred = allowed is not None and not allowed[i]
         rows.append([cut.rounded(), *map(amount, sides), "–" if barred else scores[i]])
-    yield Grid([f"cut of {label(feature.name)}", "count ≤", "count >", score], rows)
+    yield Grid(
+        [
+            say("cut of {feature}", feature=label(feature.name)),
+            say("count ≤"),
+            say("count >"),
+            score,
+        ],
+        rows,
+    )
     if allowed is not None and not allowed[real].all():
         yield Text(
-            "A dash marks a cut that is not allowed, because one side is too small or the two "
-            "values are too close."
+            say(
+                "A dash marks a cut that is not allowed, because one side is too small or the two "
+                "values are too close."
+            )
         )
 
 
@@ -96,7 +110,13 @@ def leading(scores: Sequence[float], winner: int | None) -> list[int]:
 
 def left_out(candidates: int) -> Steps:
     if candidates > CANDIDATES_SHOWN:
-        yield Text(f"Only the best {CANDIDATES_SHOWN} of the {candidates} features are listed.")
+        yield Text(
+            say(
+                "Only the best {shown} of the {total} features are listed.",
+                shown=CANDIDATES_SHOWN,
+                total=candidates,
+            )
+        )
 
 
 def worked_out(candidates: Sequence[Any], winner: int | None) -> list[Any]:

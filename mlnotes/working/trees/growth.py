@@ -1,16 +1,18 @@
 """The working that every tree shares: one node after another, and what was decided at each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from mlnotes._text import amount, counted, figures, label, listed, told_apart
+from mlnotes._language import say
+from mlnotes._text import amount, counted, figures, label, listed, number, told_apart
 from mlnotes.trees.core.examples import Examples
 from mlnotes.trees.core.node import Node
 from mlnotes.trees.core.routes import descend
 from mlnotes.trees.core.splits import Split, Threshold
 from mlnotes.trees.core.text import tree_text
 from mlnotes.trees.core.tree import Tree
-from mlnotes.working.steps import Heading, Step, Text, Verbatim
+from mlnotes.working.steps import Heading, Step, Text, Verbatim, named
+from mlnotes.working.trees.reasons import in_words
 
 Steps = Iterator[Step]
 
@@ -30,14 +32,18 @@ def growth(
     for node, examples, _ in descend(top, training, model.fit_record().route, True):
         if node is top or (examples.depth < depth and _had_a_choice(node)):
             yield Heading(name_of(model.grown_, node.id, capital=True), 2)
-            yield Text(f"It holds {contents(node)}.")
+            yield Text(say("It holds {contents}.", contents=contents(node)))
             if _had_a_choice(node):
                 yield from compare(model, node, examples)
             yield from _verdict(node)
     if hidden := sum(splits[depth:]):
         yield Text(
-            f"The working stops at depth {depth} and leaves out {counted(hidden, 'deeper split')}. "
-            "Pass a larger max_depth to see more."
+            say(
+                "The working stops at depth {depth} and leaves out {splits}. Pass a larger "
+                "max_depth to see more.",
+                depth=depth,
+                splits=counted(hidden, "deeper split"),
+            )
         )
 
 
@@ -45,10 +51,15 @@ def finished_tree(model: Tree) -> Steps:
     sizes = [len(level) for level in model.root_.levels()][1:]
     depth = _levels_that_fit(sizes, LINES_SHOWN)
     lines = tree_text(model.root_, depth).splitlines()
-    yield Heading("The tree", 2)
+    yield Heading(say("The tree"), 2)
     yield Verbatim("\n".join(lines[:LINES_SHOWN] + ["…"] * (len(lines) > LINES_SHOWN)))
     if sum(sizes) > LINES_SHOWN:
-        yield Text(f"Only the top is shown. print(model) shows all {model.n_leaves_} leaves.")
+        yield Text(
+            say(
+                "Only the top is shown. print(model) shows all {leaves} leaves.",
+                leaves=model.n_leaves_,
+            )
+        )
 
 
 def name_of(grown: Node, wanted: int, capital: bool = False) -> str:
@@ -60,17 +71,27 @@ def name_of(grown: Node, wanted: int, capital: bool = False) -> str:
         node = node.children[i]
     if len(conditions) > 4:
         conditions = ["…", *conditions[-3:]]
-    name = f"node where {' and '.join(conditions)}" if conditions else "root"
-    return f"{'The' if capital else 'the'} {name}"
+    if not conditions:
+        return say("The root" if capital else "the root")
+    path = say(" and ", context="conditions").join(conditions)
+    return say("The node where {path}" if capital else "the node where {path}", path=path)
 
 
 def contents(node: Node) -> str:
     """As in "14 examples: 5 no, 9 yes"."""
     size = counted(node.weight, "example")
     if node.classes is None:
-        return f"{size}, with mean {figures(node.value)}"
+        return say("{size}, with mean {mean}", size=size, mean=figures(node.value))
     pairs = zip(node.counts, node.classes, strict=True)
-    return f"{size}: {listed([f'{amount(n)} {label(name)}' for n, name in pairs if n > 0])}"
+    classes = [
+        say("{n} {name}", context="class", n=amount(n), name=label(c)) for n, c in pairs if n > 0
+    ]
+    return say("{size}: {classes}", size=size, classes=listed(classes))
+
+
+def all_named(names: Iterable[Any]) -> str:
+    """A list of the user's own names, as it stands in a sentence."""
+    return listed([named(label(name)) for name in names])
 
 
 def split_name(split: Split) -> str:
@@ -84,32 +105,57 @@ def split_name(split: Split) -> str:
 def tie_note(names: Sequence[str]) -> Steps:
     """Say so if several features share the best score."""
     if len(names) > 1:
-        yield Text(f"These tie: {listed(names)}. The tie goes to the first feature.")
+        yield Text(
+            say("These tie: {names}. The tie goes to the first feature.", names=all_named(names))
+        )
+
+
+def votes_for(name: Any, votes: float) -> str:
+    return say("{votes} for {name}", votes=number(votes), name=label(name))
+
+
+def totals(classes: Iterable[Any], votes: Iterable[float]) -> str:
+    """The result of a vote among trees or rules, as a sentence."""
+    each = [votes_for(*pair) for pair in zip(classes, votes, strict=True)]
+    return say("The totals are {votes}.", votes=listed(each))
 
 
 def _verdict(node: Node) -> Steps:
     if node.split is None:
-        yield Text(f"It is {_leaf(node, [node])}.")
+        yield Text(say("It is {leaf}.", leaf=_leaf(node, [node])))
         return
-    because = f", because {node.decision.reason}" if node.decision.reason else ""
-    yield Text(f"Split on {split_name(node.split)}{because}.")
+    test, reason = split_name(node.split), in_words(node.decision.reason)
+    yield Text(
+        say(
+            "Split on {test}, because {reason}." if reason else "Split on {test}.",
+            test=test,
+            reason=reason,
+        )
+    )
     leaves = [
         (condition, child)
         for condition, child in zip(node.conditions, node.children, strict=True)
         if not _had_a_choice(child)
     ]
     for condition, leaf in leaves[:LEAVES_SHOWN]:
-        yield Text(f"The branch {condition} is {_leaf(leaf, node.children)}.")
+        yield Text(
+            say(
+                "The branch {condition} is {leaf}.",
+                condition=condition,
+                leaf=_leaf(leaf, node.children),
+            )
+        )
     if len(leaves) > LEAVES_SHOWN:
-        yield Text(f"So are {len(leaves) - LEAVES_SHOWN} more of its branches.")
+        yield Text(say("So are {n} more of its branches.", n=len(leaves) - LEAVES_SHOWN))
 
 
 def _leaf(node: Node, siblings: Sequence[Node]) -> str:
+    reason = in_words(node.decision.reason)
     if node.classes is None:
-        prediction: str = told_apart(sibling.value for sibling in siblings)[node.value]
-    else:
-        prediction = label(node.prediction)
-    return f"a leaf that predicts {prediction}, because {node.decision.reason}"
+        mean = told_apart(sibling.value for sibling in siblings)[node.value]
+        return say("a leaf that predicts {mean}, because {reason}", mean=mean, reason=reason)
+    name = label(node.prediction)
+    return say("a leaf that predicts {name}, because {reason}", name=name, reason=reason)
 
 
 def _had_a_choice(node: Node) -> bool:

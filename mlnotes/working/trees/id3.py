@@ -1,5 +1,6 @@
 """Words for ID3."""
 
+from mlnotes._language import say
 from mlnotes.trees.core.examples import Examples
 from mlnotes.trees.core.node import Node
 from mlnotes.trees.core.splits import TIE
@@ -14,7 +15,9 @@ from mlnotes.working.trees.growth import Steps, split_name, tie_note
 
 def introduce(model: ID3) -> Steps:
     yield Heading("ID3")
-    yield Text("Each node is split on the feature with the greatest information gain, IG, in bits.")
+    yield Text(
+        say("Each node is split on the feature with the greatest information gain, IG, in bits.")
+    )
 
 
 def compare(model: ID3, node: Node, examples: Examples) -> Steps:
@@ -24,7 +27,7 @@ def compare(model: ID3, node: Node, examples: Examples) -> Steps:
     for test in counts.worked_out(tests, winner):
         yield from counts.information_gain(test, node.classes)
     yield Grid(
-        ["feature", counts.tally_heading(node.classes), "gain"],
+        [say("feature"), counts.tally_heading(node.classes), say("gain")],
         [
             [split_name(tests[i].split), counts.tally(tests[i].counts), gains[i]]
             for i in counts.leading(gains, winner)

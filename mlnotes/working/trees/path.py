@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import check_number
+from mlnotes._language import say, sentences
 from mlnotes._text import ITEMS_SHOWN, figures, label, listed, number
 from mlnotes.tables import Table
 from mlnotes.tables.frames import column_labels, labelled_row
@@ -27,22 +28,35 @@ NODES_SHOWN = 40
 def example_path(model: Tree, row: Any) -> Steps:
     example, route = one_example(model, row), model.fit_record().route
     visits = list(descend(model.root_, example, route))
-    yield Heading("The path of one example")
+    yield Heading(say("The path of one example"))
     for node, here, parts in visits[:NODES_SHOWN]:
         yield Text(_turn(node, here, parts) if node.children else _arrival(node, here))
     if len(visits) > NODES_SHOWN:
-        yield Text(f"It visits {len(visits) - NODES_SHOWN} more nodes, which are not shown.")
+        yield Text(
+            say("It visits {n} more nodes, which are not shown.", n=len(visits) - NODES_SHOWN)
+        )
     ends = [(here.weight, node) for node, here, parts in visits if NO_BRANCH in parts]
     value = predict(model.root_, example, route)[example.rows[0]]
     if model.root_.classes is None:
-        yield Text(f"The prediction is {leaf_means(model.root_).get(value) or figures(value)}.")
+        yield Text(
+            say(
+                "The prediction is {mean}.",
+                mean=leaf_means(model.root_).get(value) or figures(value),
+            )
+        )
         return
     best = model.fit_record().likeliest(value)
     name = label(model.root_.classes[best])
     if 1 < len(ends) <= ITEMS_SHOWN:
         terms = [Formula("{} × {}", share, node.value[best]) for share, node in ends]
         yield Formula("P({}) = {} = {}", name, Formula.join(" + ", terms), value[best])
-    yield Text(f"The prediction is {name}, with probability {number(value[best])}.")
+    yield Text(
+        say(
+            "The prediction is {name}, with probability {probability}.",
+            name=name,
+            probability=number(value[best]),
+        )
+    )
 
 
 def one_example(model: Tree, row: Any) -> Examples:
@@ -63,7 +77,7 @@ def example_in(record: Any, row: Any) -> Examples:
         is_flat = column_labels(row) is None and np.ndim(np.array(row, dtype=object)) == 1
         example = record.encode([list(row)] if is_flat else row)
     if len(example) != 1:
-        raise ValueError(f"row must be one example, but it holds {len(example)}.")
+        raise ValueError(say("row must be one example, but it holds {n}.", n=len(example)))
     return example
 
 
@@ -71,39 +85,68 @@ def _turn(node: Node, example: Examples, parts: Parts) -> str:
     assert node.split is not None
     fact, conditions = _fact(node.split.feature, example), node.conditions
     if (branch := node.split.branches(example)[0]) != NO_BRANCH:
-        return f"{fact}, so take the branch {conditions[branch]}."
-    fact += ", for which there is no branch."
+        return say(
+            "{fact}, so take the branch {condition}.", fact=fact, condition=conditions[branch]
+        )
+    stuck = say("{fact}, for which there is no branch.", fact=fact)
+    return sentences([stuck, _without_a_branch(node, example, parts)])
+
+
+def _without_a_branch(node: Node, example: Examples, parts: Parts) -> str:
     if NO_BRANCH in parts:
-        return f"{fact} Stop at this node, which holds {contents(node)}."
+        return say("Stop at this node, which holds {contents}.", contents=contents(node))
     if len(parts) > 1:
         shares = [
-            f"{number(p.weight / example.weight)} to {conditions[i]}" for i, p in parts.items()
+            say(
+                "{share} to {condition}",
+                share=number(p.weight / example.weight),
+                condition=node.conditions[i],
+            )
+            for i, p in parts.items()
         ]
-        return f"{fact} Divide it among the branches as the training set was: {listed(shares)}."
-    [taken] = parts
+        return say(
+            "Divide it among the branches as the training set was: {shares}.", shares=listed(shares)
+        )
+    [condition] = [node.conditions[i] for i in parts]
     for surrogate in node.surrogates or []:
         if (side := surrogate.split.branches(example)[0]) != NO_BRANCH:
             stand_in = surrogate.split.conditions()[side]
-            return f"{fact} By the surrogate {stand_in}, take the branch {conditions[taken]}."
-    return f"{fact} Take the branch with the most examples, {conditions[taken]}."
+            return say(
+                "By the surrogate {stand_in}, take the branch {condition}.",
+                stand_in=stand_in,
+                condition=condition,
+            )
+    return say("Take the branch with the most examples, {condition}.", condition=condition)
 
 
 def _arrival(leaf: Node, example: Examples) -> str:
-    who = "The example" if example.weight == 1 else f"A fraction of {number(example.weight)}"
-    if not leaf.weight:
-        return (
-            f"{who} reaches a leaf that has no training examples, so it predicts as its parent "
-            "does."
+    is_whole, share = example.weight == 1, number(example.weight)
+    if leaf.weight:
+        return say(
+            "The example reaches a leaf that holds {contents}."
+            if is_whole
+            else "A fraction of {share} reaches a leaf that holds {contents}.",
+            share=share,
+            contents=contents(leaf),
         )
-    return f"{who} reaches a leaf that holds {contents(leaf)}."
+    if is_whole:
+        return say(
+            "The example reaches a leaf that has no training examples, so it predicts as its "
+            "parent does."
+        )
+    return say(
+        "A fraction of {share} reaches a leaf that has no training examples, so it predicts as "
+        "its parent does.",
+        share=share,
+    )
 
 
 def _fact(feature: Feature, example: Examples) -> str:
-    [x] = example.values(feature)
+    [x], name = example.values(feature), label(feature.name)
     if np.isnan(x):
-        value = "missing"
-    elif feature.levels is None:
-        value = label(x)
-    else:
-        value = "a new category" if x == UNSEEN else label(feature.levels[int(x)])
-    return f"Its {label(feature.name)} is {value}"
+        return say("Its {feature} is missing", feature=name)
+    if feature.levels is None:
+        return say("Its {feature} is {number}", feature=name, number=label(x))
+    if x == UNSEEN:
+        return say("Its {feature} is a new category", feature=name)
+    return say("Its {feature} is {category}", feature=name, category=label(feature.levels[int(x)]))

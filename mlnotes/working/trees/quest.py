@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mlnotes._language import later, say, sentences
 from mlnotes._text import ITEMS_SHOWN, amount, counted, label, listed, number
 from mlnotes.significance import Significance
 from mlnotes.trees.core.examples import Examples, Feature
@@ -29,9 +30,11 @@ from mlnotes.working.trees.significance import (
 def introduce(model: QUEST) -> Steps:
     yield Heading("QUEST")
     yield Text(
-        "First choose a feature, by the F test of its class means if it is numeric, or by the χ² "
-        "test if it is categorical (expected counts are in brackets). Then fit a normal density "
-        "to each of two groups of classes, and cut where the densities cross."
+        say(
+            "First choose a feature, by the F test of its class means if it is numeric, or by the "
+            "χ² test if it is categorical (expected counts are in brackets). Then fit a normal "
+            "density to each of two groups of classes, and cut where the densities cross."
+        )
     )
 
 
@@ -41,25 +44,33 @@ def compare(model: QUEST, node: Node, examples: Examples) -> Steps:
     yield from _round(choice.scores, examples, spread=False)
     yield from _judgement(model.alpha, tests, choice.by in ("anova", "chi-square"))
     if choice.spreads:
-        yield Text("Try Levene's test: the F test of each example's distance from its class mean.")
+        yield Text(
+            say("Try Levene's test: the F test of each example's distance from its class mean.")
+        )
         yield from _round(choice.spreads, examples, spread=True)
         yield from _judgement(model.alpha, tests + len(choice.spreads), choice.by == "levene")
     if choice.by == "default":
         yield Text(
-            f"Fall back on the smallest p of the first tests, that of {label(feature.name)}."
+            say(
+                "Fall back on the smallest p of the first tests, that of {feature}.",
+                feature=label(feature.name),
+            )
         )
     deciding = choice.spreads if choice.by == "levene" else choice.scores
     log_p = {j: significance(*deciding[j]).log_p for j in sorted(deciding)}
     tied = [j for j in log_p if log_p[j] <= log_p[choice.feature] + TIE]
     yield from tie_note([label(examples.data.features[j].name) for j in tied])
     if len(numbers) == 2:
-        yield Text("It has two categories here, so there is only one way to split it.")
+        yield Text(say("It has two categories here, so there is only one way to split it."))
     else:
         yield from _crimcoords(numbers, feature, examples)
         yield from _cut(cut, node)
     if missing := examples.weights @ np.isnan(examples.values(feature)):
         yield Text(
-            f"The larger branch also takes the {counted(missing, 'example')} with a missing value."
+            say(
+                "The larger branch also takes the {examples} with a missing value.",
+                examples=counted(missing, "example"),
+            )
         )
 
 
@@ -81,7 +92,10 @@ def _round(scores: Scores, examples: Examples, spread: bool) -> Steps:
         ]
         for i in counts.leading([-test.log_p for test in tests], winner)
     ]
-    yield Grid(["feature", "test", "statistic", "df", "p"], rows)
+    yield Grid(
+        [say("feature"), say("test", context="significance"), say("statistic"), say("df"), "p"],
+        rows,
+    )
     yield from counts.left_out(len(tests))
 
 
@@ -98,27 +112,31 @@ def _test(feature: Feature, examples: Examples, test: Significance, spread: bool
     if spread:
         with np.errstate(all="ignore"):
             x = abs(x - class_means(x, known.y, known.weights)[known.y])
-        name += ", from its mean"
+        name = say("{feature}, from its mean", feature=name)
     yield from f_test(name, x, known.y, known.weights, list(map(label, classes)), test)
 
 
 def _judgement(alpha: float, tests: int, passed: bool) -> Steps:
-    yield Formula("significance level = {}/{} = {}", label(alpha), tests, alpha / tests)
+    yield Formula(say("significance level = {}/{} = {}"), label(alpha), tests, alpha / tests)
     yield Text(
-        "The smallest p is below the significance level." if passed else "No p is below that level."
+        say(
+            "The smallest p is below the significance level."
+            if passed
+            else "No p is below that level."
+        )
     )
 
 
 def _crimcoords(numbers: dict[int, float], feature: Feature, examples: Examples) -> Steps:
     if not numbers:
         return
-    yield Text("Give each category the number that sets the class means furthest apart.")
+    yield Text(say("Give each category the number that sets the class means furthest apart."))
     table, levels = examples.crosstab(feature), feature.levels or ()
     rows = [
         [label(levels[code]), counts.tally(table[[code]]), numbers[code]]
         for code in sorted(numbers, key=numbers.__getitem__)[:ITEMS_SHOWN]
     ]
-    header = [feature.name, counts.tally_heading(examples.data.classes), "CRIMCOORD"]
+    header = [feature.name, counts.tally_heading(examples.data.classes), say("CRIMCOORD")]
     yield Grid(header, shortened(rows, len(numbers)))
 
 
@@ -126,34 +144,49 @@ def _cut(cut: Cut, node: Node) -> Steps:
     names = {code: label(node.classes[code]) for code in cut.class_means}
     sides = [listed([names[c] for c in names if (c in cut.first) == a]) for a in (True, False)]
     if len(names) > 2:
-        means = listed([f"{names[c]} {number(mean)}" for c, mean in cut.class_means.items()])
+        means = listed(
+            [
+                say("{name} {mean}", context="class", name=names[c], mean=number(mean))
+                for c, mean in cut.class_means.items()
+            ]
+        )
         equal = math.isclose(
             cut.normals[0].mean, cut.normals[1].mean, abs_tol=1e-12 * abs(cut.high)
         )
-        how = (
-            "As they are equal, the majority class stands alone" if equal else "2-means groups them"
+        how = say(
+            "As they are equal, the majority class stands alone."
+            if equal
+            else "2-means groups them."
         )
-        yield Text(f"The class means are: {means}. {how}.")
+        yield Text(sentences([say("The class means are: {means}.", means=means), how]))
     rows = [[side, *bell] for side, bell in zip(sides, cut.normals, strict=True)]
-    yield Grid(["superclass", "mean", "variance", "prior"], rows)
+    yield Grid([say("superclass"), say("mean"), say("variance"), say("prior")], rows)
     if cut.roots:
-        places = " and ".join(map(number, sorted(cut.roots)))
-        yield Text(f"The two normal densities, each times its prior, cross at {places}.")
-    if cut.rule == "root":
-        which = "the crossing nearer to the means" if len(cut.roots) > 1 else "that crossing"
-        yield Text(f"Cut at {which}, {number(cut.threshold)}.")
-    elif cut.rule == "flat":
+        places = say(" and ", context="numbers").join(map(number, sorted(cut.roots)))
         yield Text(
+            say("The two normal densities, each times its prior, cross at {places}.", places=places)
+        )
+    yield Text(say(_where_to_cut(cut), threshold=number(cut.threshold)))
+
+
+def _where_to_cut(cut: Cut) -> str:
+    if cut.rule == "root":
+        return later(
+            "Cut at the crossing nearer to the means, {threshold}."
+            if len(cut.roots) > 1
+            else "Cut at that crossing, {threshold}."
+        )
+    if cut.rule == "flat":
+        return later(
             "A superclass has no variance, so it has no density. Cut midway between its value and "
-            f"the next, at {number(cut.threshold)}."
+            "the next, at {threshold}."
         )
-    else:
-        why = (
-            "The nearer crossing leaves one side empty"
-            if cut.roots
-            else "The densities do not cross"
+    if cut.roots:
+        return later(
+            "The nearer crossing leaves one side empty, so cut midway between the means, at "
+            "{threshold}."
         )
-        yield Text(f"{why}, so cut midway between the means, at {number(cut.threshold)}.")
+    return later("The densities do not cross, so cut midway between the means, at {threshold}.")
 
 
 narrates(QUEST)(tree_narrator(introduce, compare))

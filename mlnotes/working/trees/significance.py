@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlnotes._language import say
 from mlnotes._text import ITEMS_SHOWN, amount, number
 from mlnotes.significance import Significance
 from mlnotes.working.formula import Formula
@@ -42,7 +43,12 @@ def f_test(
         overall = sizes @ means / sizes.sum()
         between, within = sizes @ (means - overall) ** 2, squares.sum()
     if test.df[1] <= 0:
-        yield Text(f"There are too few examples to test {name}, so its p-value is taken to be 1.")
+        yield Text(
+            say(
+                "There are too few examples to test {name}, so its p-value is taken to be 1.",
+                name=name,
+            )
+        )
         return
     if np.isfinite(between + within):
         # What is 0 on paper is shown as 0, and not as what rounding has left.
@@ -51,11 +57,13 @@ def f_test(
             [str(classes[code]), amount(sizes[i]), means[i], squares[i]]
             for i, code in enumerate(codes[:ITEMS_SHOWN])
         ]
-        yield Grid([name, "count", "mean", "sum of squares"], shortened(rows, len(codes)))
+        yield Grid(
+            [name, say("count"), say("mean"), say("sum of squares")], shortened(rows, len(codes))
+        )
         pairs = zip(sizes[: ITEMS_SHOWN + 1], means, strict=False)
         centre = Formula("({})" if overall < 0 else "{}", overall)
         terms = [Formula("{} × ({} − {})²", size, mean, centre) for size, mean in pairs]
-        yield Formula("between = {} = {}", added(terms), between)
+        yield Formula(say("between = {} = {}"), added(terms), between)
         parts = between, test.df[0], squares.sum(), test.df[1], test.statistic
         yield Formula("F = ({}/{}) / ({}/{}) = {}", *parts)
     else:
@@ -68,9 +76,10 @@ def class_means(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray
 
 
 def p_value(test: Significance) -> Text:
-    degrees = "degree" if test.df == (1,) else "degrees"
-    df = " and ".join(map(amount, test.df))
-    return Text(f"With {df} {degrees} of freedom, p = {from_log(test.log_p)}.")
+    df, p = say(" and ", context="numbers").join(map(amount, test.df)), from_log(test.log_p)
+    if test.df == (1,):
+        return Text(say("With {df} degree of freedom, p = {p}.", df=df, p=p))
+    return Text(say("With {df} degrees of freedom, p = {p}.", df=df, p=p))
 
 
 def from_log(log: float) -> str:

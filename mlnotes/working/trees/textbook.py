@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlnotes._language import later, say, sentences
 from mlnotes._text import ITEMS_SHOWN, amount, counted, label, listed
 from mlnotes.trees.candidates import MOST_TO_LIST, Splits, every_split
 from mlnotes.trees.core.examples import Examples
@@ -25,53 +26,76 @@ from mlnotes.working.information import (
 from mlnotes.working.narrators import narrates
 from mlnotes.working.steps import Grid, Heading, Text, Working
 from mlnotes.working.trees import counts, tree_narrator
-from mlnotes.working.trees.growth import Steps, contents, finished_tree, name_of, split_name
+from mlnotes.working.trees.growth import (
+    Steps,
+    all_named,
+    contents,
+    finished_tree,
+    name_of,
+    split_name,
+)
 
 ROWS_SHOWN = 200  # of a table, which is far more than anyone works by hand
 WORKED_IN_FULL = 10  # with more features than this, only the winner's arithmetic is written out
 
 # For each criterion: the impurity's name, its symbol, and its formula.
 MEASURES = {
-    "gain": ("entropy", "H", entropy_formula),
-    "gain_ratio": ("entropy", "H", entropy_formula),
-    "gini": ("Gini", "G", gini_formula),
-    "error": ("error", "E", error_formula),
+    "gain": (later("entropy", context="impurity"), "H", entropy_formula),
+    "gain_ratio": (later("entropy", context="impurity"), "H", entropy_formula),
+    "gini": (later("Gini", context="impurity"), "G", gini_formula),
+    "error": (later("error", context="impurity"), "E", error_formula),
 }
 AIMS = {
-    "gain": "information gain: the fall from its entropy, H, to its branches' weighted entropy",
-    "gain_ratio": "gain ratio: the information gain, which is the fall in entropy, H, divided by "
-    "the split information, SI. A feature's own best split is the one with the greatest gain",
-    "gini": "gain: the fall from its Gini impurity, G, to its branches' weighted Gini impurity, "
-    "which books also call the split's Gini index",
-    "error": "gain: the fall from its misclassification error, E, to its branches' weighted error",
+    "gain": later(
+        "Each node is split on the feature with the greatest information gain: the fall from its "
+        "entropy, H, to its branches' weighted entropy."
+    ),
+    "gain_ratio": later(
+        "Each node is split on the feature with the greatest gain ratio: the information gain, "
+        "which is the fall in entropy, H, divided by the split information, SI. A feature's own "
+        "best split is the one with the greatest gain."
+    ),
+    "gini": later(
+        "Each node is split on the feature with the greatest gain: the fall from its Gini "
+        "impurity, G, to its branches' weighted Gini impurity, which books also call the split's "
+        "Gini index."
+    ),
+    "error": later(
+        "Each node is split on the feature with the greatest gain: the fall from its "
+        "misclassification error, E, to its branches' weighted error."
+    ),
 }
 
 
 def introduce(model: TextbookTree) -> Steps:
     aim = AIMS[model.fit_record().rules.criterion]
-    yield Heading("The textbook tree")
-    yield Text(f"Each node is split on the feature with the greatest {aim}.")
+    yield Heading(say("The textbook tree"))
+    yield Text(say(aim))
     if any(isinstance(step, Accuracies) and step.method == "pre" for step in model.pruning_):
-        yield Text("The unpruned tree comes first. Pre-pruning then decides which splits to make.")
+        yield Text(
+            say("The unpruned tree comes first. Pre-pruning then decides which splits to make.")
+        )
 
 
 def compare(model: TextbookTree, node: Node, examples: Examples) -> Steps:
     rules = model.fit_record().rules
-    name, symbol, formula = MEASURES[rules.criterion]
+    _, symbol, formula = MEASURES[rules.criterion]
     best = next(test for test in node.decision.considered if test.split is node.split)
     tests = sorted(node.decision.considered, key=lambda test: test.split.feature.index)
     features = [test.split.feature for test in tests]
     offers = [every_split(examples, f, rules.impurity, rules.binary) for f in features]
     yield formula(Formula(symbol + "(Y)"), node.counts)
     for test, splits in zip(tests, offers, strict=True):
-        yield from _every_split(splits, examples, name, rules.binary)
+        yield from _every_split(splits, examples, _impurity(rules), rules.binary)
         if test is best or len(tests) <= WORKED_IN_FULL:
             yield from _arithmetic(test, rules, node.classes)
     yield from _comparison(tests, rules, node.classes)
     if best.gain <= TIE:
         yield Text(
-            "No feature has any gain. The split is made anyway, since a later one may separate "
-            "the classes. If your book stops here, make this node a leaf."
+            say(
+                "No feature has any gain. The split is made anyway, since a later one may "
+                "separate the classes. If your book stops here, make this node a leaf."
+            )
         )
     yield from _above_average(node.decision.considered, best, rules)
     yield from _tie_between_features(model, node)
@@ -79,7 +103,11 @@ def compare(model: TextbookTree, node: Node, examples: Examples) -> Steps:
     if best.unknown:
         shares = listed([_decimals(size / best.sizes.sum()) for size in best.sizes])
         yield Text(
-            f"An example with a missing value goes down every branch, in the proportions {shares}."
+            say(
+                "An example with a missing value goes down every branch, in the proportions "
+                "{shares}.",
+                shares=shares,
+            )
         )
 
 
@@ -91,10 +119,18 @@ def conclude(model: TextbookTree) -> Steps:
         predicted = record.likeliest(predict(model.root_, validation, record.route))
         wrong = np.flatnonzero(predicted != validation.y)
         accuracy = _accuracy(len(validation) - len(wrong), len(validation))
-        mistakes = f" It is wrong in these rows of the validation set: {_rows(wrong.tolist())}."
-        yield Text(f"Its validation accuracy is {accuracy}." + mistakes * bool(len(wrong)))
+        score = say("Its validation accuracy is {accuracy}.", accuracy=accuracy)
+        mistakes = say(
+            "It is wrong in these rows of the validation set: {rows}.", rows=_rows(wrong.tolist())
+        )
+        yield Text(sentences([score, mistakes * bool(len(wrong))]))
         if unseen := np.flatnonzero(validation.y < 0).tolist():
-            yield Text(f"These rows have a class that no training example has: {_rows(unseen)}.")
+            yield Text(
+                say(
+                    "These rows have a class that no training example has: {rows}.",
+                    rows=_rows(unseen),
+                )
+            )
 
 
 narrates(TextbookTree)(tree_narrator(introduce, compare, conclude))
@@ -106,41 +142,66 @@ def pruning(
 ) -> Working:
     """Each comparison of the whole tree's validation accuracy, in the order made."""
     if grown is None:
-        raise ValueError('Pass the whole tree, as in explain(model, part="pruning").')
+        raise ValueError(say('Pass the whole tree, as in explain(model, part="pruning").'))
     run, nodes = [first, *rest], {node.id: node for node in grown.walk()}
     if first.method == "pre":
-        rule = (
+        rule = say(
             "Work from the root down. Split a node only if the tree's validation accuracy rises, "
             "with the new branches as leaves."
         )
     else:
-        rule = (
+        rule = say(
             "Work from the deepest node up. Replace a subtree by a leaf if the tree's validation "
             "accuracy rises."
         )
-    words = [rule, *(_verdict(step, nodes[step.node], grown) for step in run[:ROWS_SHOWN])]
+    words = [rule, *(_both_ways(step, nodes[step.node], grown) for step in run[:ROWS_SHOWN])]
     if len(run) > ROWS_SHOWN:
-        words.append(f"Only the first {ROWS_SHOWN} of the {len(run)} comparisons are shown.")
+        words.append(
+            say(
+                "Only the first {shown} of the {total} comparisons are shown.",
+                shown=ROWS_SHOWN,
+                total=len(run),
+            )
+        )
     return Working(map(Text, words))
 
 
-def _verdict(step: Accuracies, node: Node, grown: Node) -> str:
-    if step.method == "pre":
-        verdict = "it stays a leaf" if step.pruned else "it is split"
+def _both_ways(step: Accuracies, node: Node, grown: Node) -> str:
+    if len(step.reaching) > 1:
+        gets = later("{node} gets rows {rows} of the validation set.")
+    elif step.reaching:
+        gets = later("{node} gets row {rows} of the validation set.")
     else:
-        verdict = "it becomes a leaf" if step.pruned else "the subtree is kept"
-    if step.as_leaf == step.as_split:
-        verdict = f"there is a tie, and {verdict}"
-        if step.method == "post":
-            other = "keep" if step.pruned else "prune"
-            verdict += f". To {other} it, set prune_ties={not step.pruned}"
-    rows = f"row{'s' * (len(step.reaching) > 1)} {_rows(step.reaching)}"
-    return (
-        f"{name_of(grown, node.id, capital=True)} gets {rows if step.reaching else 'no row'} of "
-        f"the validation set. As a leaf that predicts {label(node.prediction)}, it gives an "
-        f"accuracy of {_accuracy(step.as_leaf, step.total)}. Split on {label(node.feature)}, it "
-        f"gives {_accuracy(step.as_split, step.total)}. So {verdict}."
+        gets = later("{node} gets no row of the validation set.")
+    reached = say(gets, node=name_of(grown, node.id, capital=True), rows=_rows(step.reaching))
+    accuracies = say(
+        "As a leaf that predicts {name}, it gives an accuracy of {as_leaf}. Split on {feature}, "
+        "it gives {as_split}.",
+        name=label(node.prediction),
+        as_leaf=_accuracy(step.as_leaf, step.total),
+        feature=label(node.feature),
+        as_split=_accuracy(step.as_split, step.total),
     )
+    return sentences([reached, accuracies, _verdict(step)])
+
+
+def _verdict(step: Accuracies) -> str:
+    is_tie = step.as_leaf == step.as_split
+    if step.method == "pre" and is_tie:
+        return say(
+            "So there is a tie, and it stays a leaf."
+            if step.pruned
+            else "So there is a tie, and it is split."
+        )
+    if step.method == "pre":
+        return say("So it stays a leaf." if step.pruned else "So it is split.")
+    if is_tie:
+        return say(
+            "So there is a tie, and it becomes a leaf. To keep it, set prune_ties=False."
+            if step.pruned
+            else "So there is a tie, and the subtree is kept. To prune it, set prune_ties=True."
+        )
+    return say("So it becomes a leaf." if step.pruned else "So the subtree is kept.")
 
 
 def _every_split(splits: Splits, examples: Examples, impurity: str, binary: bool) -> Steps:
@@ -150,15 +211,24 @@ def _every_split(splits: Splits, examples: Examples, impurity: str, binary: bool
     values = sum(map(len, first.split.groups)) if isinstance(first.split, Grouping) else 0
     if binary and values > MOST_TO_LIST:
         yield Text(
-            f"The {values} values of {name} have too many groupings to list, so they are "
-            "searched as CART does. With more than two classes, that may miss the best."
+            say(
+                "The {values} values of {name} have too many groupings to list, so they are "
+                "searched as CART does. With more than two classes, that may miss the best.",
+                values=values,
+                name=name,
+            )
         )
     if len(splits) == 1:
         return
     shown = np.sort(np.argsort(-splits.gains.round(12), kind="stable")[:ROWS_SHOWN])
     classes = counts.tally_heading(examples.data.classes)
     yield Grid(
-        [f"split of {name}", classes, f"weighted {impurity}", "gain"],
+        [
+            say("split of {feature}", feature=name),
+            classes,
+            say("weighted {impurity}", impurity=impurity),
+            say("gain"),
+        ],
         [
             [test.split.conditions()[0], counts.tally(test.counts), *map(_decimals, scores)]
             for i in shown
@@ -166,12 +236,18 @@ def _every_split(splits: Splits, examples: Examples, impurity: str, binary: bool
         ],
     )
     if len(splits) > ROWS_SHOWN:
-        yield Text(f"Only the best {ROWS_SHOWN} of its {len(splits)} splits are listed.")
+        yield Text(
+            say(
+                "Only the best {shown} of its {total} splits are listed.",
+                shown=ROWS_SHOWN,
+                total=len(splits),
+            )
+        )
 
 
 def _arithmetic(test: Candidate, rules: Rules, classes: np.ndarray) -> Steps:
     """From one split's counts to its score."""
-    impurity, symbol, formula = MEASURES[rules.criterion]
+    _, symbol, formula = MEASURES[rules.criterion]
     name, taken, known = _name(test, rules), np.flatnonzero(test.sizes), test.counts.sum(axis=0)
     impurities, conditions = rules.impurity.measure(test.counts.T), test.split.conditions()
     present = np.flatnonzero(known)[:ITEMS_SHOWN]
@@ -180,7 +256,7 @@ def _arithmetic(test: Candidate, rules: Rules, classes: np.ndarray) -> Steps:
         for words, row, value in zip(test.split.labels(), test.counts, impurities, strict=True)
     ]
     more = [["…"] * len(rows[0])] * (len(rows) > ROWS_SHOWN)
-    heading = [test.split.feature.name, *classes[present], "count", impurity]
+    heading = [test.split.feature.name, *classes[present], say("count"), _impurity(rules)]
     yield Grid(heading, rows[:ROWS_SHOWN] + more)
     for i in taken[:ITEMS_SHOWN]:
         if np.count_nonzero(test.counts[i]) > 1:
@@ -189,31 +265,32 @@ def _arithmetic(test: Candidate, rules: Rules, classes: np.ndarray) -> Steps:
     yield weighted_formula(Formula(symbol + "(Y | {})", name), sizes, values)
     parts = rules.impurity.measure(known), _weighted(test, rules)
     if test.unknown:
-        yield Text(
-            f"The value is missing for a weight of {amount(test.unknown)}. The gain among the "
-            "other examples is multiplied by their share of the weight."
-            + " The missing values count as one more branch in SI."
-            * (rules.criterion == "gain_ratio")
+        scaled = say(
+            "The value is missing for a weight of {weight}. The gain among the other examples is "
+            "multiplied by their share of the weight.",
+            weight=amount(test.unknown),
         )
-        yield formula(Formula(symbol + "(known)"), known)
+        branch = say("The missing values count as one more branch in SI.")
+        yield Text(sentences([scaled, branch * (rules.criterion == "gain_ratio")]))
+        yield formula(Formula(symbol + say("(known)")), known)
         share = known.sum(), test.weight
-        yield Formula("gain({}) = {}/{} × ({} − {}) = {}", name, *share, *parts, test.gain)
+        yield Formula(say("gain({}) = {}/{} × ({} − {}) = {}"), name, *share, *parts, test.gain)
     else:
-        yield Formula("gain({}) = {} − {} = {}", name, *parts, test.gain)
+        yield Formula(say("gain({}) = {} − {} = {}"), name, *parts, test.gain)
     if rules.criterion == "gain_ratio":
         yield entropy_formula(Formula("SI({})", name), [*test.sizes, test.unknown])
         ratio = test.gain, test.split_information, test.gain_ratio
-        yield Formula("gain ratio({}) = {}/{} = {}", name, *ratio)
+        yield Formula(say("gain ratio({}) = {}/{} = {}"), name, *ratio)
 
 
 def _comparison(tests: Sequence[Candidate], rules: Rules, classes: np.ndarray) -> Steps:
     """Each feature's best split, side by side."""
     by_ratio = rules.criterion == "gain_ratio"
-    heading = ["best split", counts.tally_heading(classes)]
+    heading = [say("best split"), counts.tally_heading(classes)]
     heading += [
-        f"weighted {MEASURES[rules.criterion][0]}",
-        "gain",
-        *["SI", "gain ratio"] * by_ratio,
+        say("weighted {impurity}", impurity=_impurity(rules)),
+        say("gain"),
+        *["SI", say("gain ratio")] * by_ratio,
     ]
     rows = []
     for test in tests:
@@ -229,8 +306,12 @@ def _above_average(tests: Sequence[Candidate], best: Candidate, rules: Rules) ->
     if rules.criterion == "gain_ratio" and best.gain < average - TIE:
         other = first_best([t for t in tests if t.gain >= average - TIE], by=rules.score)
         yield Text(
-            f"Some books first set aside the features whose gain is below the average, "
-            f"{_decimals(average)}. They would choose {_name(other, rules)} here."
+            say(
+                "Some books first set aside the features whose gain is below the average, "
+                "{average}. They would choose {other} here.",
+                average=_decimals(average),
+                other=_name(other, rules),
+            )
         )
 
 
@@ -245,33 +326,42 @@ def _tie_between_features(model: TextbookTree, node: Node) -> Steps:
     }
     ahead = [feature.name for feature in rules.features if feature.name in above]
     order = list(dict.fromkeys([*ahead, rivals[0]]))
-    advice = f"To take {label(rivals[0])} instead, set feature_order={order!r}."
+    rival = label(rivals[0])
+    advice = say("To take {rival} instead, set feature_order={order!r}.", rival=rival, order=order)
     if next(name for name in order if name in [winner, *rivals]) != rivals[0]:
-        advice = (
-            f"To prefer {label(rivals[0])}, put it first in feature_order. That applies to the "
-            "ties higher up as well."
+        advice = say(
+            "To prefer {rival}, put it first in feature_order. That applies to the ties higher up "
+            "as well.",
+            rival=rival,
         )
-    first = "in the table" if model.feature_order is None else "by feature_order, then the table"
-    yield Text(
-        f"These tie: {listed([label(name) for name in [winner, *rivals]])}. The tie goes to "
-        f"{label(winner)}, which comes first {first}. {advice}"
+    tied_names = say("These tie: {names}.", names=all_named([winner, *rivals]))
+    rule = say(
+        "The tie goes to {winner}, which comes first in the table."
+        if model.feature_order is None
+        else "The tie goes to {winner}, which comes first by feature_order, then the table.",
+        winner=label(winner),
     )
+    yield Text(sentences([tied_names, rule, advice]))
 
 
 def _tie_within_feature(splits: Splits) -> Steps:
     tied = np.flatnonzero(splits.gains >= splits.gains.max() - TIE)
     if len(tied) == 1:
         return
-    names = listed([splits.split(i).conditions()[0] for i in tied[: ITEMS_SHOWN + 1]], "; ")
-    feature = splits.split(0).feature
+    conditions = [all_named([splits.split(i).conditions()[0]]) for i in tied[: ITEMS_SHOWN + 1]]
+    names, feature = listed(conditions, say("; ", context="quoted")), splits.split(0).feature
     if feature.is_numeric:
-        rule = "the lowest threshold. To take the highest, change the sign of the feature's values"
-    else:
-        rule = (
-            "the first listed. To take another, add it to the table as a yes-or-no feature, and "
-            "name that in feature_order"
+        rule = say(
+            "The tie goes to the lowest threshold. To take the highest, change the sign of the "
+            "feature's values."
         )
-    yield Text(f"These splits of {label(feature.name)} tie: {names}. The tie goes to {rule}.")
+    else:
+        rule = say(
+            "The tie goes to the first listed. To take another, add it to the table as a "
+            "yes-or-no feature, and name that in feature_order."
+        )
+    tie = say("These splits of {feature} tie: {names}.", feature=label(feature.name), names=names)
+    yield Text(sentences([tie, rule]))
 
 
 def _ties_between_classes(model: TextbookTree) -> Steps:
@@ -286,12 +376,23 @@ def _ties_between_classes(model: TextbookTree) -> Steps:
     for node, rivals in ties[:ROWS_SHOWN]:
         other = node.classes.item(rivals[0])
         yield Text(
-            f"{name_of(model.grown_, node.id, capital=True)} holds {contents(node)}. The tie for "
-            f"its majority class goes to {label(node.prediction)}. To take {label(other)} "
-            f"instead, set class_order={[other]!r}."
+            say(
+                "{node} holds {contents}. The tie for its majority class goes to {name}. To take "
+                "{other} instead, set class_order={order!r}.",
+                node=name_of(model.grown_, node.id, capital=True),
+                contents=contents(node),
+                name=label(node.prediction),
+                other=label(other),
+                order=[other],
+            )
         )
     if len(ties) > ROWS_SHOWN:
-        yield Text(f"The majority is tied at {counted(len(ties) - ROWS_SHOWN, 'more node')}.")
+        yield Text(
+            say(
+                "The majority is tied at {nodes}.",
+                nodes=counted(len(ties) - ROWS_SHOWN, "more node"),
+            )
+        )
 
 
 def _tied_features(node: Node, rules: Rules) -> list[str]:
@@ -310,6 +411,10 @@ def _ancestors(root: Node, node: Node) -> Iterator[Node]:
 
 def _name(test: Candidate, rules: Rules) -> str:
     return test.split.conditions()[0] if rules.binary else split_name(test.split)
+
+
+def _impurity(rules: Rules) -> str:
+    return say(MEASURES[rules.criterion][0], context="impurity")
 
 
 def _weighted(test: Candidate, rules: Rules) -> float:

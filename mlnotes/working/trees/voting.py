@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mlnotes._language import later, say
 from mlnotes._text import ITEMS_SHOWN, amount, counted, label, listed, number
 from mlnotes.trees.c50.boosting import Trial
 from mlnotes.trees.c50.model import C50
@@ -12,61 +13,95 @@ from mlnotes.trees.core.examples import Examples
 from mlnotes.trees.core.splits import first_highest
 from mlnotes.working.formula import Formula
 from mlnotes.working.steps import Grid, Heading, Text, Verbatim
-from mlnotes.working.trees.growth import LINES_SHOWN, Steps
+from mlnotes.working.trees.growth import LINES_SHOWN, Steps, totals, votes_for
 from mlnotes.working.trees.path import example_path, one_example
 
 STOPS = {
-    "accurate": "has almost no weighted error, so boosting stops.",
-    "weak": "has a weighted error of 50% or more, so it gets no vote and boosting stops.",
-    "weak from the start": "has a weighted error of 50% or more, so boosting does not begin.",
+    "accurate": later("Trial {n} has almost no weighted error, so boosting stops."),
+    "weak": later(
+        "Trial {n} has a weighted error of 50% or more, so it gets no vote and boosting stops."
+    ),
+    "weak from the start": later(
+        "Trial {n} has a weighted error of 50% or more, so boosting does not begin."
+    ),
 }
 
 
 def rules(model: C50) -> Steps:
     rule_set = model.fit_record().members[0].rule_set
     assert rule_set is not None
-    yield Heading("Rules", 2)
+    yield Heading(say("Rules"), 2)
     if not rule_set.drafts:
-        yield Text(f"A tree with no split gives no rules. The prediction is {rule_set}.")
+        yield Text(
+            say(
+                "A tree with no split gives no rules. The prediction is always {name}.",
+                name=label(rule_set.default.prediction),
+            )
+        )
         return
     yield Text(
-        "The path to each node is a rule, with confidence (correct + 1)/(covered + 2). A condition "
-        "is dropped if the confidence does not fall without it."
+        say(
+            "The path to each node is a rule, with confidence (correct + 1)/(covered + 2). A "
+            "condition is dropped if the confidence does not fall without it."
+        )
     )
     shortened = [draft for draft in rule_set.drafts if len(draft) > 1]
     for first, *_, last in shortened[:ITEMS_SHOWN]:
-        yield Text(f"“{_short(first)}” becomes “{_short(last)}”.")
-        yield _confidence("before", first)
-        yield _confidence("after", last)
+        yield Text(say("“{before}” becomes “{after}”.", before=_short(first), after=_short(last)))
+        yield _confidence(say("before", context="shortening a rule"), first)
+        yield _confidence(say("after", context="shortening a rule"), last)
     if len(shortened) > ITEMS_SHOWN:
-        yield Text(f"{counted(len(shortened), 'rule')} in all can be shortened.")
+        yield Text(say("{rules} in all can be shortened.", rules=counted(len(shortened), "rule")))
     yield Text(
-        f"That leaves {counted(len(rule_set.candidates), 'different rule')}. One is kept only if "
-        "it saves more bits in encoding the errors than it takes to encode (minimum description "
-        f"length). Rules kept: {len(rule_set.rules)}."
+        say(
+            "That leaves {rules}. One is kept only if it saves more bits in encoding the errors "
+            "than it takes to encode (minimum description length). Rules kept: {kept}.",
+            rules=counted(len(rule_set.candidates), "different rule"),
+            kept=len(rule_set.rules),
+        )
     )
     yield from _lines(str(rule_set).splitlines())
 
 
 def boosting(model: C50) -> Steps:
-    yield Heading("Boosting", 2)
+    yield Heading(say("Boosting"), 2)
     yield Text(
-        "After each trial, a weight of a = (right − wrong)/4 moves to the misclassified "
-        "examples, which share it in proportion to their initial weights. The other weights are "
-        "scaled down, so that the total stays the same. Right and wrong are the weights "
-        "classified correctly and incorrectly."
+        say(
+            "After each trial, a weight of a = (right − wrong)/4 moves to the misclassified "
+            "examples, which share it in proportion to their initial weights. The other weights "
+            "are scaled down, so that the total stays the same. Right and wrong are the weights "
+            "classified correctly and incorrectly."
+        )
     )
     trials = model.fit_record().trials
     rows = [_summary(i, trial, trial is trials[-1]) for i, trial in enumerate(trials, 1)]
-    size = "rules" if trials[0].member.rule_set else "leaves"
-    yield Grid(["trial", size, "right", "wrong", "a"], rows[:LINES_SHOWN])
+    size = say("rules" if trials[0].member.rule_set else "leaves", context="count")
+    yield Grid(
+        [
+            say("trial", context="boosting"),
+            size,
+            say("right", context="weight"),
+            say("wrong", context="weight"),
+            "a",
+        ],
+        rows[:LINES_SHOWN],
+    )
     if len(rows) > LINES_SHOWN:
-        yield Text(f"Only the first {LINES_SHOWN} of the {len(rows)} trials are listed.")
+        yield Text(
+            say(
+                "Only the first {shown} of the {total} trials are listed.",
+                shown=LINES_SHOWN,
+                total=len(rows),
+            )
+        )
     if trials[-1].stop and (len(trials) < model.trials or trials[-1].stop == "weak"):
-        yield Text(f"Trial {len(trials)} {STOPS[trials[-1].stop]}")
+        yield Text(say(STOPS[trials[-1].stop], n=len(trials)))
     if len(model.trees_) > 1:
         yield Text(
-            f"The {len(model.trees_)} trials vote, each with its confidence in its prediction."
+            say(
+                "The {n} trials vote, each with its confidence in its prediction.",
+                n=len(model.trees_),
+            )
         )
 
 
@@ -78,45 +113,57 @@ def prediction(model: C50, row: Any) -> Steps:
         *path, verdict = example_path(model, row)
         yield from path
     else:
-        yield Heading("The votes for one example")
+        yield Heading(say("The votes for one example"))
         rule_set = record.members[0].rule_set if len(record.members) == 1 else None
         yield from _firing(rule_set, example) if rule_set else _ballots(model, example)
-        votes = zip(model.classes_, record.votes(example)[0], strict=True)
-        yield Text(f"The totals are {listed([f'{number(v)} for {label(c)}' for c, v in votes])}.")
+        yield Text(totals(model.classes_, record.votes(example)[0]))
         best = first_highest(shares)
         name, share = label(model.classes_[best]), number(shares[best])
-        verdict = Text(f"The prediction is {name}, whose share of the votes is {share}.")
+        verdict = Text(
+            say(
+                "The prediction is {name}, whose share of the votes is {share}.",
+                name=name,
+                share=share,
+            )
+        )
     if record.costs is None:
         yield verdict
         return
     if not record.is_one_tree:
-        yield Text("Each total is divided by its class's weight, and they are scaled to add to 1.")
+        yield Text(
+            say("Each total is divided by its class's weight, and they are scaled to add to 1.")
+        )
     expected = shares @ record.costs.matrix
     shown = np.sort(expected.argsort(kind="stable")[:ITEMS_SHOWN])
     rows = [[label(model.classes_[j]), shares[j], expected[j]] for j in shown]
-    yield Grid(["class", "probability", "expected cost"], rows)
+    yield Grid([say("class"), say("probability"), say("expected cost")], rows)
     cheapest = label(model.classes_[record.costs.cheapest(shares)])
-    yield Text(f"The prediction is {cheapest}, which has the least expected cost.")
+    yield Text(say("The prediction is {name}, which has the least expected cost.", name=cheapest))
 
 
 def _firing(rule_set: RuleSet, example: Examples) -> Steps:
     if fired := [str(rule) for rule in rule_set.rules if rule.covers(example)[0]]:
-        yield Text("Each rule that covers the example votes with its confidence.")
+        yield Text(say("Each rule that covers the example votes with its confidence."))
         yield from _lines(fired)
     else:
         yield Text(
-            "No rule covers the example, so the default rule's class proportions are the votes."
+            say(
+                "No rule covers the example, so the default rule's class proportions are the votes."
+            )
         )
 
 
 def _ballots(model: C50, example: Examples) -> Steps:
     members = model.fit_record().members
     rows = [
-        [i, listed([f"{number(v)} for {label(c)}" for c, v in votes if v > 0])]
+        [i, listed([votes_for(c, v) for c, v in votes if v > 0])]
         for i, member in enumerate(members[:LINES_SHOWN], 1)
         for votes in [zip(model.classes_, member.ballot(example)[0], strict=True)]
     ]
-    yield Grid(["trial", "vote"], rows + [["…", "…"]] * (len(members) > LINES_SHOWN))
+    yield Grid(
+        [say("trial", context="boosting"), say("vote", context="boosting")],
+        rows + [["…", "…"]] * (len(members) > LINES_SHOWN),
+    )
 
 
 def _summary(i: int, trial: Trial, is_last: bool) -> list[Any]:
@@ -127,7 +174,13 @@ def _summary(i: int, trial: Trial, is_last: bool) -> list[Any]:
 
 
 def _short(rule: Rule) -> str:
-    return f"if {listed([str(c) for c in rule.conditions], ' and ')} then {label(rule.prediction)}"
+    conditions = listed([str(c) for c in rule.conditions], say(" and ", context="conditions"))
+    return say(
+        "if {conditions} then {name}",
+        context="draft of a rule",
+        conditions=conditions,
+        name=label(rule.prediction),
+    )
 
 
 def _confidence(when: str, rule: Rule) -> Formula:
@@ -138,4 +191,4 @@ def _confidence(when: str, rule: Rule) -> Formula:
 def _lines(lines: list[str]) -> Steps:
     yield Verbatim("\n".join(lines[:LINES_SHOWN]))
     if len(lines) > LINES_SHOWN:
-        yield Text(f"{amount(len(lines) - LINES_SHOWN)} more lines are not shown.")
+        yield Text(say("{n} more lines are not shown.", n=amount(len(lines) - LINES_SHOWN)))
