@@ -26,9 +26,9 @@ class Agreement(NamedTuple):
     closeness: str
 
 
-def as_markdown(rows):
+def as_markdown(rows, result="Result"):
     lines = [f"| {' | '.join(map(str, row))} |" for row in rows]
-    return "\n".join(["| Method | Program | Cases | Result |", "|---|---|--:|---|", *lines])
+    return "\n".join([f"| Method | Program | Cases | {result} |", "|---|---|--:|---|", *lines])
 
 
 @dataclass(frozen=True, repr=False)

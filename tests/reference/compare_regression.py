@@ -198,11 +198,16 @@ COMPARISONS = [
 
 
 def agreement():
+    """The results are bare numbers, which vary by machine and so could not be translated."""
     rows = []
     for method, program, pattern, compare, _ in COMPARISONS:
         gaps = [compare(case) for case in cases(pattern, COMMITTED)]
-        closeness = f"largest relative difference {max(gaps):.0e}"
-        rows.append(Agreement(method, program, len(gaps), closeness))
+        rows.append(Agreement(method, program, len(gaps), f"{max(gaps):.0e}"))
+    return rows
+
+
+def accuracy():
+    rows = []
     digits = [nist_digits(case) for case in cases("nist_certified__*", COMMITTED)]
     for name, method in [
         ("LinearRegression", "Least squares"),
@@ -210,6 +215,6 @@ def agreement():
     ]:
         pairs = [(found[name][0], found["R"][0]) for found in digits if name in found]
         ours, theirs = np.min(pairs, axis=0)
-        closeness = f"at least {ours:.1f} correct digits in each coefficient (R: {theirs:.1f})"
+        closeness = f"{ours:.1f} (R: {theirs:.1f})"
         rows.append(Agreement(method, "NIST certified values", len(pairs), closeness))
     return rows

@@ -185,7 +185,9 @@ def agreement():
         ("CART", "rpart", rpart, rpart_cases(COMMITTED), "nodes, predictions and pruning table"),
         ("CART", "scikit-learn", sklearn, sklearn_cases(COMMITTED), "predictions and pruning path"),
     ]
-    notes = {"rpart": "; one more, a full tree, differs in where it sends rows with blanks"}
+    notes = {
+        "rpart": "; one more, a full tree, differs in where it sends examples with missing values"
+    }
     table = []
     for method, program, compare, found, what in rows:
         same = sum(not compare(case) for case in found)

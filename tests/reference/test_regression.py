@@ -33,6 +33,6 @@ def test_nist_is_within_one_digit_of_r(case):
 
 
 def test_the_agreement_page_gets_a_row_for_each_comparison():
-    rows = compare.agreement()
+    rows = compare.agreement() + compare.accuracy()
     assert len(rows) == len(compare.COMPARISONS) + 2
     assert all(row.cases > 0 and "inf" not in row.closeness for row in rows)
