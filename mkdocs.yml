@@ -9,11 +9,12 @@ extra:
   # The one setting behind the edit and "report a mistake" links: the repository's web address.
   repository: !ENV [MLNOTES_REPOSITORY, ""]
   generator: false
+  alternate: true  # shows our language switch; a list would make the theme fetch each sitemap
 
 exclude_docs: |
   _hooks/
 
-watch: [mlnotes, tests/properties]
+watch: [mlnotes, tests/properties, translations]
 
 # Links and anchors are checked by docs/_hooks/verifier/links.py, which can also name the line.
 validation:
@@ -22,6 +23,7 @@ validation:
 
 hooks:
   - docs/_hooks/site/verify.py
+  - docs/_hooks/site/chinese.py
   - docs/_hooks/site/install.py
   - docs/_hooks/site/downloads.py
   - docs/_hooks/site/finish.py
@@ -57,7 +59,9 @@ extra_css:
   - assets/site.css
 
 extra_javascript:
+  - {path: assets/say.js, defer: true}
   - {path: assets/site.js, defer: true}
+  - {path: assets/language.js, defer: true}
   - {path: assets/install.js, defer: true}
 
 plugins:
@@ -185,5 +189,6 @@ nav:
           - Practice: reference/api/practice.md
   - Contributing:
       - Fix a page: contributing/fix-a-page.md
+      - Fix a translation: contributing/fix-a-translation.md
       - Write a page: contributing/write-a-page.md
       - Architecture: contributing/architecture.md

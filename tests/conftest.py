@@ -1,6 +1,7 @@
 """Settings for the whole suite."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,3 +55,19 @@ def site(tmp_path_factory, worker_id):
     if faults := log.read_text(encoding="utf-8"):
         pytest.fail(f"The site does not build:\n{faults}", pytrace=False)
     return folder
+
+
+@pytest.fixture(scope="session")
+def pseudo_catalogue():
+    """Each of the package's messages, with 文 for every word."""
+    from _hooks.translation import messages
+
+    words = re.compile(r"(\{[^{}]*\})|(?<![\w.])[A-Za-z][a-z]+(?!\w)")
+    entries = messages.in_folder(Path(__file__).parents[1] / "mlnotes", ".py", ".html")
+    return {(e.context, e.english): words.sub(lambda m: m[1] or "文", e.english) for e in entries}
+
+
+@pytest.fixture
+def pseudo_chinese(pseudo_catalogue, monkeypatch):
+    """English that still shows has bypassed `say`. The real catalogue may lag behind."""
+    monkeypatch.setattr("mlnotes._language._translations", lambda language: pseudo_catalogue)

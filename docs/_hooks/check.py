@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1]
+CATALOGUES = DOCS.parent / "translations" / "zh"
 sys.path[0] = str(DOCS)
 
 from mkdocs.commands.build import build  # noqa: E402
@@ -18,10 +19,14 @@ from _hooks.site.build import state  # noqa: E402
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Check some pages, and build a preview of them.")
-    parser.add_argument("pages", nargs="+", type=Path, help="Markdown files under docs/")
+    parser.add_argument(
+        "pages", nargs="+", type=Path, help="pages under docs/, or their catalogues"
+    )
     parser.add_argument("--site-dir", type=Path, default=DOCS.parent / ".cache" / "preview")
     arguments = parser.parse_args()
     for page in arguments.pages:
+        if page.suffix == ".po" and page.resolve().is_relative_to(CATALOGUES):
+            page = DOCS / page.resolve().relative_to(CATALOGUES).with_suffix(".md")
         if not (page.suffix == ".md" and page.is_file() and page.resolve().is_relative_to(DOCS)):
             parser.error(f"{page} is not a Markdown file under {DOCS}")
         state.only.add(page.resolve().relative_to(DOCS).as_posix())
@@ -32,7 +37,7 @@ def main() -> int:
         build(config)
     except Abort:
         return 1
-    for path in sorted(state.only):
+    for path in sorted(path for path, page in state.pages.items() if page.source.text):
         print(f"{state.pages[path].summary()}\n{(site / path).with_suffix('.html').as_uri()}")
     return 0
 

@@ -4,7 +4,7 @@ import { byId, Step } from "./workbench/step.js";
 import { TableStep } from "./workbench/table.js";
 
 // Each is a bundled table and the fields to fill in.
-const EXAMPLES = [
+const ENGLISH_EXAMPLES = [
   ["play", { quantity: "conditional entropy", column: "hot", answer: "1.9709" }],
   [
     "tv_constructed",
@@ -12,6 +12,12 @@ const EXAMPLES = [
   ],
   ["study", { quantity: "descent step", learning_rate: "0.1", answer: "6.9" }],
 ];
+const CHINESE_EXAMPLES = [
+  ["play.zh", { quantity: "conditional entropy", column: "是否热", answer: "1.9709" }],
+  ["tv_constructed.zh", { quantity: "split variance", column: "职业", group: "上班族", answer: "66" }],
+  ["study", { quantity: "descent step", learning_rate: "0.1", answer: "6.9" }],
+];
+const EXAMPLES = document.documentElement.lang.startsWith("zh") ? CHINESE_EXAMPLES : ENGLISH_EXAMPLES;
 
 export function start() {
   const form = byId("question");
@@ -25,14 +31,14 @@ export function start() {
 
   function markStale() {
     edits++;
-    byId("stale").textContent ||= "The table or the answer has changed since this was checked.";
+    byId("stale").textContent ||= say("The table or the answer has changed since this was checked.");
   }
 
   function showFields() {
     const lists = (words) => words.split(",").includes(byId("quantity").value);
     for (const field of form.querySelectorAll("[data-for]")) field.hidden = !lists(field.dataset.for);
     const isNeeded = lists(byId("column").parentNode.dataset.needed);
-    byId("column").options[0].text = isNeeded ? "The first" : "None: all the examples";
+    byId("column").options[0].text = isNeeded ? say("The first") : say("None: all the examples");
   }
 
   /** Fill each menu of columns, keeping its choice if that is still there. */
@@ -69,7 +75,7 @@ export function start() {
 
   async function tryExample() {
     const isOwn = !table.source().bundled && byId("text").value.trim();
-    if (isOwn && !confirm("Replace your table with an example?")) return;
+    if (isOwn && !confirm(say("Replace your table with an example?"))) return;
     const [name, fields] = EXAMPLES[examplesShown % EXAMPLES.length];
     table.pick(name);
     await table.loading;

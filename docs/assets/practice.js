@@ -19,5 +19,5 @@ export function watchScrollers(place) {
 
 /** The words for an exception from Python. A ValueError is already worded for the reader. */
 export function complaint({ kind, message }) {
-  return kind === "ValueError" ? message : `That did not work (${kind}: ${message}).`;
+  return kind === "ValueError" ? message : say("That did not work ({kind}: {message}).", { kind, message });
 }

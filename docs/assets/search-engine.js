@@ -17,13 +17,13 @@ window.createSearch = (() => {
     `a an the of in on for to and or with by from is are be do does did it its i my we you can
     should what whats why how when which where vs versus between using use explained
     meaning define definition formula formulas calculate compute work works tutorial introduction
-    intro algorithm algorithms method methods 的 与 和 及`.split(/\s+/),
+    intro algorithm algorithms method methods 的 与 和 及 吗 呢`.split(/\s+/),
   );
-  const CHINESE_FILLER = /什么是|是什么|为什么|什么|如何|怎么|怎样|公式|算法|方法|定义|原理|计算|推导/g;
+  const CHINESE_FILLER = /什么是|是什么|有什么|为什么|什么|如何|怎么[算办]|怎么|怎样|公式|算法|方法|定义|原理|计算|推导/g;
   const SAME = new Map(
     Object.entries({
       leaves: "leaf", matrices: "matrix", minima: "minimum", criteria: "criterion",
-      indices: "index", hypotheses: "hypothesis", biases: "bias", 结: "节",
+      indices: "index", hypotheses: "hypothesis", biases: "bias",
       square: "2", squared: "2", squares: "2", χ2: "chi2", α: "alpha", η: "eta", λ: "lambda",
       advantages: "strength", pros: "strength", disadvantages: "weakness", cons: "weakness",
       weaknesses: "weakness",
@@ -36,6 +36,7 @@ window.createSearch = (() => {
     if (!stems.has(word)) {
       const plain = word.normalize("NFKD").toLowerCase().replace(/\p{M}|['’]s$/gu, "");
       const cut = (SAME.get(plain) ?? plain)
+        .replace(/节/g, "结") // a node is 节点 or 结点
         .replace(/(?<=..[iy])z/, "s")
         .replace(/(?<=...)our/, "or")
         .replace(/(?<=..)ies$/, "y")
@@ -48,6 +49,9 @@ window.createSearch = (() => {
     return stems.get(word);
   }
   const split = (text) => (text.replace(CHINESE_FILLER, " ").match(WORD) ?? []).filter(stem);
+  // Chinese has no spaces, so each pair of neighbouring characters also counts as a word.
+  const pairs = (text) => [...text.matchAll(/(?=(\p{sc=Han}{2}))/gu)].map(([, pair]) => pair);
+  const wordsOf = (text) => [...split(text), ...pairs(text)].map(stem);
   const keyOf = (text) => split(text).map(stem).join(""); // so that spaces and hyphens do not matter
   const pageOf = (location) => location.split("#")[0];
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -65,9 +69,17 @@ window.createSearch = (() => {
 
   const escape = (text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
+  const SENTENCE_END =
+    /\n|(?<=[.?!])(?<!\b(?:[A-Z]|vs|al|e\.g|i\.e)\.) (?=[\p{Lu}"“])|(?<=[。？！])(?![”）\n])/u;
+
   function marked(text, wanted) {
     const pieces = text.split(new RegExp(`(${WORD.source})`, "u")); // the odd ones are words
-    const isWanted = (piece, place) => place % 2 && wanted.has(stem(piece));
+    const isPair = (first, gap, second) => gap === "" && second && wanted.has(stem(first + second));
+    const isWanted = (piece, place) =>
+      place % 2 &&
+      (wanted.has(stem(piece)) ||
+        isPair(...pieces.slice(place, place + 3)) ||
+        (place > 1 && isPair(...pieces.slice(place - 2, place + 1))));
     return pieces
       .map((piece, place) => (isWanted(piece, place) ? `<mark>${escape(piece)}</mark>` : escape(piece)))
       .join("")
@@ -76,17 +88,19 @@ window.createSearch = (() => {
 
   // The first sentence with the most of the wanted words, and the next in its paragraph if it fits.
   function excerpt(text, wanted) {
-    const sentences = text.split(/\n|(?<=[.?!])(?<!\b(?:[A-Z]|vs|al|e\.g|i\.e)\.) (?=[\p{Lu}"“])/u);
+    const sentences = text.split(SENTENCE_END);
     const merit = sentences.map((sentence) => {
-      const words = new Set(split(sentence).map(stem));
-      return [...wanted].filter((word) => words.has(word)).length - 0.5 * /[:…]$/.test(sentence);
+      const words = new Set(wordsOf(sentence));
+      return [...wanted].filter((word) => words.has(word)).length - 0.5 * /[:：…]$/.test(sentence);
     });
     const best = merit.indexOf(Math.max(...merit));
-    const both = sentences.slice(best, best + 2).join(" ");
-    const fits = both.length <= EXCERPT && text.includes(both) && !/[:…]$/.test(both);
+    const isChinese = /[。？！]$/.test(sentences[best]);
+    const room = isChinese ? EXCERPT / 2 : EXCERPT; // its characters are twice as wide
+    const both = sentences.slice(best, best + 2).join(isChinese ? "" : " ");
+    const fits = both.length <= room && text.includes(both) && !/[:：…]$/.test(both);
     const chosen = fits ? both : sentences[best];
-    if (chosen.length <= 1.25 * EXCERPT) return chosen.replace(/:$/, ".");
-    return chosen.slice(0, EXCERPT).replace(/ \S*$/, "") + " …";
+    if (chosen.length <= 1.25 * room) return chosen.replace(/:$/, ".").replace(/：$/, "。");
+    return chosen.slice(0, room).replace(/ \S{0,20}$/, "") + " …";
   }
 
   // Ranking
@@ -100,6 +114,7 @@ window.createSearch = (() => {
   }
 
   return function createSearch(sections, terms) {
+    const inChinese = document.documentElement.lang.startsWith("zh");
     const byLocation = new Map(sections.map((section) => [section.location, section]));
     const termsByKey = new Map();
     for (const term of terms) {
@@ -110,12 +125,12 @@ window.createSearch = (() => {
 
     // For each word, its weight in each section. Repeats in the text never add up to a heading.
     const weights = new Map();
-    const headings = new Map(sections.map((section) => [section, split(section.title).map(stem)]));
+    const headings = new Map(sections.map((section) => [section, wordsOf(section.title)]));
     for (const section of sections) {
       const page = byLocation.get(pageOf(section.location));
       const text = `${section.text} ${section.keywords} ${taught.get(section.location) ?? ""}`;
       const counts = new Map();
-      for (const word of split(text).map(stem)) counts.set(word, (counts.get(word) ?? 0) + 1);
+      for (const word of wordsOf(text)) counts.set(word, (counts.get(word) ?? 0) + 1);
       const [own, inherited] = [headings.get(section), headings.get(page)];
       for (const word of new Set([...counts.keys(), ...own, ...inherited])) {
         const count = counts.get(word) ?? 0;
@@ -149,6 +164,17 @@ window.createSearch = (() => {
       return found;
     }
 
+    // The pairs of characters that the site uses, less any that straddle the edge of a term.
+    // A character stays only if it is in no such pair.
+    function paired(words, found) {
+      const pairAt = (i) => {
+        const pair = words[i] + words[i + 1];
+        const isEdge = found.some(({ start, end }) => start === i + 1 || end === i + 1);
+        return pairs(pair)[0] === pair && weights.has(pair) && !isEdge ? pair : undefined;
+      };
+      return words.flatMap((word, i) => pairAt(i) ?? (pairAt(i - 1) ? [] : word));
+    }
+
     return function search(query) {
       const typed = split(query).slice(0, 32);
       const isTerm = termsByKey.has(keyOf(query));
@@ -159,13 +185,16 @@ window.createSearch = (() => {
       const isLibrary = ({ term }) => /^toolbox\/[^#]*$/.test(term.locations[0]);
       const isCode = /[a-z][._][a-z]|[a-z][A-Z]/.test(query) || found.some(isLibrary);
 
-      // The lessons are in English, so a Chinese term stands for its English name.
+      // Where the lessons are in English, a Chinese term stands for its English name.
       const inEnglish = ({ term }) => split(term.names[0]).map(stem);
-      const translated = found.filter(({ start, end }) => HAN.test(words.slice(start, end).join("")));
+      const isForeign = ({ start, end }) => !inChinese && HAN.test(words.slice(start, end).join(""));
+      const translated = found.filter(isForeign);
       const rest = words.filter((_, i) => !translated.some(({ start, end }) => start <= i && i < end));
-      const sought = [...new Set([...rest, ...translated.flatMap(inEnglish)])];
+      const own = inChinese ? paired(words, found) : rest;
+      const sought = [...new Set([...own, ...translated.flatMap(inEnglish)])];
       // One Chinese character says little, however rare it is among English words.
-      const importance = (some) => sum(some.map((word) => (HAN.test(word) ? 0.5 : rarity(word))));
+      const importance = (some) =>
+        sum(some.map((word) => (!inChinese && HAN.test(word) ? 0.5 : rarity(word))));
       const share = (some) => Math.min(1, importance(some) / importance(sought));
 
       const scores = new Map();
@@ -182,11 +211,11 @@ window.createSearch = (() => {
 
       // A plain word, such as "entropy" or "trees", is not taken for a name in the API.
       const name = query.trim().toLowerCase().replace(/^mlnotes\.(\w+\.)*|\(\)$/g, "");
-      for (const [section, heading] of headings) {
-        const { location } = section;
+      for (const section of sections) {
+        const { location, title } = section;
         const isNamed = location.startsWith("reference/api/")
           ? /[A-Z_.]/.test(query) && location.split("#")[1]?.toLowerCase().endsWith(`.${name}`)
-          : !location.includes("#") && heading.join("") === key;
+          : !location.includes("#") && keyOf(title) === key;
         if (isNamed) award(section, WHOLE_NAME * standing(location, isCode));
       }
 
@@ -197,7 +226,7 @@ window.createSearch = (() => {
       }
       for (const match of found) {
         const { term, start, end } = match;
-        const part = translated.includes(match) ? inEnglish(match) : words.slice(start, end);
+        const part = isForeign(match) ? inEnglish(match) : paired(words.slice(start, end), []);
         // "Entropy in decision trees" is about entropy, and "pandas missing values" about pandas.
         const isSetting = term.opensChapter || (isCode && !isLibrary(match));
         const portion = isLibrary(match) ? 0.6 : 0.25 + 0.75 * share(part);
@@ -211,21 +240,26 @@ window.createSearch = (() => {
       }
 
       // A result in the theme's form. It strikes out the words that `terms` says are missing.
-      const wanted = new Set([...words, ...sought]);
+      const wanted = new Set(inChinese ? sought : [...words, ...sought]);
       function result(section) {
-        const { location, title } = section;
+        const { location, title, folder = "" } = section;
         const term = definitions.get(location);
         let text = excerpt(section.text, wanted);
         const chineseName = term?.names.find((one) => HAN.test(one));
-        if (chineseName && HAN.test(query)) text = `${chineseName}：${term.chinese}`;
-        else if (term && location.includes("#")) text = `${term.names[0]}: ${term.english}`;
+        const isSection = location.includes("#");
+        if (chineseName && (inChinese ? isSection : HAN.test(query))) text = `${chineseName}：${term.chinese}`;
+        else if (term && isSection) text = `${term.names[0]}: ${term.english}`;
         else if (term) text = excerpt(section.text, new Set());
         const isPresent = (word, i) =>
           weights.get(word)?.has(section) ||
           found.some((m) => m.start <= i && i < m.end && m.term.locations.includes(location));
         const shown = typed.map((word, i) => [word, Boolean(isPresent(words[i], i))]);
+        // The theme highlights these on the page, and Chinese is highlighted a phrase at a time.
+        const spelt = found.map(({ start, end }) => typed.slice(start, end).join(""));
+        const phrases = `${query} ${spelt}`.match(/\p{sc=Han}{2,}/gu) ?? [];
+        shown.push(...phrases.filter((one) => section.text.includes(one)).map((one) => [one, true]));
         return {
-          location,
+          location: folder + location,
           title: marked(title, wanted),
           text: text && `<p>${marked(text, wanted)}</p>`,
           score: scores.get(section) ?? 0,

@@ -39,7 +39,7 @@ export function start() {
     if (!(await table.ready(question)) || mine !== turn) return;
     const [request, edits] = [read(), answer.edits];
     if (target && !request.target) {
-      const lost = `“${target}” is not among the columns in use, so it cannot be the target.`;
+      const lost = say("“{target}” is not among the columns in use, so it cannot be the target.", { target });
       return question.showError(lost, byId("target"));
     }
     const result = await question.ask("report:result", { request }, question.fields());
@@ -54,7 +54,7 @@ export function start() {
     memory.branch();
     write({ work: fresh, answered: false });
     memory.changed();
-    byId("shared").textContent = "Reset. The browser's Back button returns to your work.";
+    byId("shared").textContent = say("Reset. The browser's Back button returns to your work.");
   });
   if (history.state?.work || location.hash) memory.recall(true);
   else if (byId("text").value !== fresh.source.text) memory.changed(); // typed before this script came

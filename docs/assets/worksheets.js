@@ -38,7 +38,8 @@ export function start(root) {
     }
     byId("sheet").hidden = false;
     history.replaceState(null, "", byId(withKey ? "link" : "questions-link").href);
-    step.runner.clear(`Made: ${byId("questions").querySelector("h3").textContent}.`);
+    const title = byId("questions").querySelector("h3").textContent;
+    step.runner.clear(say("Made: {title}.", { title }));
   }
 
   /** Show the sheet that the address names. Until it comes, the sample must not pass for it. */
@@ -50,8 +51,9 @@ export function start(root) {
     if (isKnown) topic.value = named;
     if (named === sample.get("topic") && seed.value === sample.get("seed")) return;
     byId("sheet").hidden = true;
+    const fault = say("The link asks for “{named}”, which is not a topic. Choose one.", { named });
     if (isKnown) make();
-    else step.showError(`The link asks for “${named}”, which is not a topic. Choose one.`, topic);
+    else step.showError(fault, topic);
   }
 
   form.addEventListener("submit", make);

@@ -8,6 +8,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 PAGES = sorted(
     file.relative_to(DOCS).with_suffix(".html").as_posix() for file in DOCS.rglob("*.md")
 )
+CATALOGUES = DOCS.parent / "translations/zh"
+TRANSLATED = [page for page in PAGES if (CATALOGUES / page).with_suffix(".po").is_file()]
 CHAPTERS = "information", "regression", "trees", "evaluation", "ensembles", "projects", "toolbox"
 LESSONS = [page for page in PAGES if page.partition("/")[0] in CHAPTERS]
 FRAMEWORKS = {"toolbox/tensorflow.html", "toolbox/keras.html", "toolbox/pytorch.html"}

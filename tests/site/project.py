@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 ROOT = Path(__file__).parents[2]
-HOOKS = ("verify", "install", "downloads", "finish", "search", "reload")
+HOOKS = ("verify", "chinese", "install", "downloads", "finish", "search", "reload")
 
 PROPERTY_TESTS = """
 @given(integers())
@@ -37,6 +37,7 @@ def make_project(folder, pages):
     (folder / "mkdocs.yml").write_text(json.dumps(settings, ensure_ascii=False), encoding="utf-8")
     shutil.copytree(ROOT / "mlnotes", folder / "mlnotes")
     shutil.copytree(ROOT / "docs/assets", folder / "docs/assets")
+    (folder / "translations").mkdir()
     (folder / "tests/properties").mkdir(parents=True)
     (folder / "tests/properties/test_all.py").write_text(PROPERTY_TESTS, encoding="utf-8")
     for path, text in pages.items():

@@ -7,11 +7,14 @@ from typing import Any
 
 from markdown.extensions.toc import slugify
 from mkdocs.structure.files import File
+from mkdocs.structure.pages import Page
 
 from _hooks.runner.cache import Cache
 from _hooks.verifier import listings
 from _hooks.verifier.checked import CheckedPage
+from _hooks.verifier.faults import Fault
 from _hooks.verifier.markup import Source
+from _hooks.verifier.words import Say, in_english
 
 
 @dataclass
@@ -20,6 +23,7 @@ class State:
     only: set[str] = field(default_factory=set)  # if any, the other pages are left empty
     cache: Cache | None = None
     pages: dict[str, CheckedPage] = field(default_factory=dict)
+    other_faults: dict[str, list[Fault]] = field(default_factory=dict)  # by file, outside docs/
     rendered: dict[str, tuple[Any, dict[str, Any]]] = field(default_factory=dict)
     indexed: dict[str, tuple[Any, list[Any]]] = field(default_factory=dict)
     current: CheckedPage | None = None
@@ -28,9 +32,23 @@ class State:
 state = State()
 
 
+def voice(page: Page) -> Say:
+    """What says the site's own words in this page's language."""
+    checked = state.pages.get(page.file.src_uri)
+    return checked.say if checked else in_english
+
+
+def is_chinese(path: str) -> bool:
+    return path.startswith("zh/")
+
+
+def english_path(path: str) -> str:
+    return path.removeprefix("zh/")
+
+
 def is_lesson(path: str) -> bool:
     chapters = "information", "regression", "trees", "evaluation", "ensembles", "projects"
-    return path.partition("/")[0] in (*chapters, "toolbox")
+    return english_path(path).partition("/")[0] in (*chapters, "toolbox")
 
 
 def nav_paths(nav: Any) -> Iterator[str]:

@@ -8,7 +8,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from _hooks.site import install, notebooks, takeaway
-from _hooks.site.build import is_lesson, state
+from _hooks.site.build import english_path, is_chinese, is_lesson, state, voice
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -31,12 +31,14 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
 
 def on_page_context(context: dict[str, object], page: Page, **_: object) -> None:
     if is_lesson(path := page.file.src_uri):
+        say = voice(page)
         page.meta["downloads"] = [
-            ("Download as a notebook", f"{_stem(path)}.ipynb"),
-            ("Download as a script", f"{_stem(path)}.py"),
+            (say("Download as a notebook"), f"{_stem(path)}.ipynb"),
+            (say("Download as a script"), f"{_stem(path)}.py"),
         ]
 
 
 def _stem(path: str) -> str:
     """With its chapter in its name, a saved `re.py` or `numpy.py` cannot shadow the library."""
-    return "downloads/" + re.sub(r"\W", "_", path.removesuffix(".md"))
+    folder = "zh/downloads/" if is_chinese(path) else "downloads/"
+    return folder + re.sub(r"\W", "_", english_path(path).removesuffix(".md"))

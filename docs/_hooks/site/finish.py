@@ -9,14 +9,14 @@ from mkdocs.structure.pages import Page
 from selectolax.lexbor import LexborHTMLParser
 
 from _hooks.site import font
-from _hooks.site.build import state
+from _hooks.site.build import state, voice
 from _hooks.verifier import dom
+from _hooks.verifier.words import CAPTION, Say
 
 FONT = "assets/maths.woff2"
-CAPTION = "Figure:"
 COPY = (
     '<span class="md-code__nav"><button class="md-code__button" '
-    'title="Copy to clipboard" data-md-type="copy" '
+    'title="{1}" data-md-type="copy" '
     """data-clipboard-target='[data-listing="{0}"] code'></button></span>"""
 )
 
@@ -30,10 +30,10 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
 
 
 def on_page_content(content: str, page: Page, **_: Any) -> str:
-    tree = dom.fragment(content)
+    tree, say = dom.fragment(content), voice(page)
     _wrap_tables(tree)
-    _add_copy_buttons(tree)
-    _attach_captions(tree)
+    _add_copy_buttons(tree, say)
+    _attach_captions(tree, say(CAPTION))
     _label_tabs(tree)
     return tree.html or ""
 
@@ -44,15 +44,17 @@ def on_post_page(output: str, page: Page, **_: Any) -> str:
         address = "../" * page.url.count("/") + FONT
         preload = f'<link rel="preload" href="{address}" as="font" type="font/woff2" crossorigin>'
         title.insert_after(dom.element(preload))
+    say = voice(page)
     for dialog in tree.css(".md-search"):
-        dialog.attrs["aria-label"] = "Search"
+        dialog.attrs["aria-label"] = say("Search")
     return tree.html or ""
 
 
 def on_post_build(config: MkDocsConfig) -> None:
     site = Path(config.site_dir)
     assert state.cache
-    pages = (file.read_text(encoding="utf-8") for file in site.rglob("*.html"))
+    files = set(site.rglob("*.html")) - set(site.glob("zh/**/*.html"))  # the same formulas again
+    pages = (file.read_text(encoding="utf-8") for file in files)
     (site / FONT).write_bytes(font.woff2(pages, state.cache))
 
 
@@ -63,22 +65,22 @@ def _wrap_tables(tree: LexborHTMLParser) -> None:
         table.replace_with(dom.element(f'<div class="scroll">{table.html}</div>'))
 
 
-def _add_copy_buttons(tree: LexborHTMLParser) -> None:
+def _add_copy_buttons(tree: LexborHTMLParser, say: Say) -> None:
     """The theme's own would appear only once on screen, too late for the Tab key to find them."""
     for number, place in enumerate(tree.css("pre > span:first-child:empty")):
         assert place.parent
         place.parent.attrs["data-listing"] = str(number)
-        place.replace_with(dom.element(COPY.format(number)))
+        place.replace_with(dom.element(COPY.format(number, say("Copy to clipboard"))))
 
 
-def _attach_captions(tree: LexborHTMLParser) -> None:
+def _attach_captions(tree: LexborHTMLParser, opening: str) -> None:
     """A paragraph that starts with "Figure:" is the caption of the figure before it."""
     figure = None
     for node in tree.css("figure, p"):
         if node.tag == "figure":
             figure = node
-        elif figure and (words := node.inner_html or "").startswith(CAPTION):
-            caption = f"<figcaption>{words.removeprefix(CAPTION).strip()}</figcaption>"
+        elif figure and (words := node.inner_html or "").startswith(opening):
+            caption = f"<figcaption>{words.removeprefix(opening).strip()}</figcaption>"
             figure.insert_child(dom.element(caption))
             node.decompose()
             figure = None

@@ -22,7 +22,9 @@ from _hooks.site.takeaway import other_packages
 PROJECT = Path(__file__).resolve().parents[3]
 ARCHIVE = "mlnotes.tar.gz"  # a wheel's name must hold its version, so its address would not last
 PLACE = '<div class="install"></div>'
-FIRST_EXAMPLE = re.compile(r'^(?=`````python exec="1" block="\d+"$|## Summary$)|\Z', re.M)
+FIRST_EXAMPLE = re.compile(
+    r'^(?=`````python exec="1" block="\d+"$|## Summary$|## .* \{#summary\}$)|\Z', re.M
+)
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -41,11 +43,13 @@ def on_page_content(content: str, page: Page, config: MkDocsConfig, **_: Any) ->
     # Without `site_url`, only the reader's browser knows the address: see assets/install.js.
     relative = get_relative_url(ARCHIVE, page.url)
     unknown = "" if config.site_url else f' data-archive="{relative}"'
-    others = [f"<b>{name}</b>" for name in other_packages(state.pages[page.file.src_uri])]
-    also = f"<p>Some of this page's code also needs: {', '.join(others)}.</p>" if others else ""
+    checked = state.pages[page.file.src_uri]
+    others = checked.say(", ").join(f"<b>{name}</b>" for name in other_packages(checked))
+    needs = checked.say("Some of this page's code also needs: {others}.", others=others)
+    also = f"<p>{needs}</p>" if others else ""
+    how = checked.say("To run the code on your own machine or in Colab, install our package:")
     line = (
-        '<div class="install" data-search-exclude><p>To run the code on your own machine or in '
-        "Colab, install our package:</p>"
+        f'<div class="install" data-search-exclude><p>{how}</p>'
         f"<pre><span></span><code{unknown}>pip install {html.escape(address(config))}</code></pre>"
         f"{also}</div>"
     )

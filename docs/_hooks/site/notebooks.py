@@ -26,7 +26,7 @@ def notebook(page: CheckedPage, address: str, cache: Cache) -> str:
 
 def _cells(page: CheckedPage, address: str, cache: Cache) -> Iterator[Cell]:
     def pictures(output: Output) -> list[str]:
-        return [_png(svg, cache) for svg in output.stills]
+        return [_png(svg, cache) for svg in output.stills_as_drawn]
 
     def in_a_fold(output: Output) -> str:
         alt = re.sub(r"[\[\]]", "", output.options.get("alt", ""))

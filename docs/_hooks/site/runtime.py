@@ -16,15 +16,17 @@ from mkdocs.utils import get_relative_url
 from selectolax.lexbor import LexborHTMLParser
 
 from _hooks.site import runtime_files
+from _hooks.site.build import voice
 from _hooks.verifier import dom
+from _hooks.verifier.words import Say
 
 PROJECT = Path(__file__).resolve().parents[3]
 CACHE = PROJECT / ".cache" / "runtime"
 # In the page from the start, so that nothing moves when the script arrives.
 BUTTONS = (
-    '<div class="run-bar"><button type="button" data-action="run">Run</button>'
-    '<button type="button" data-action="edit">Edit</button>'
-    '<button type="button" data-action="reset" hidden>Reset</button></div>'
+    '<div class="run-bar"><button type="button" data-action="run">{}</button>'
+    '<button type="button" data-action="edit">{}</button>'
+    '<button type="button" data-action="reset" hidden>{}</button></div>'
 )
 
 log = get_plugin_logger("runtime")
@@ -57,16 +59,17 @@ def on_post_page(output: str, page: Page, config: MkDocsConfig) -> str:
     examples, app = tree.css(".example[data-runnable]"), tree.css_first("[data-app]")
     if not (examples or app):
         return output
+    say = voice(page)
     for example in examples:
         if code := example.css_first(".highlight"):
-            code.insert_after(dom.element(BUTTONS))
+            code.insert_after(dom.element(BUTTONS.format(say("Run"), say("Edit"), say("Reset"))))
     sheets = ["run/run.css"]
     if app:
         sheets.append("run/forms.css")
         if Path(config.docs_dir, "assets", own := f"{app.attrs['data-app']}.css").is_file():
             sheets.append(own)
         if off := _runtime()[1]:
-            app.insert_before(dom.element(_notice(off)))
+            app.insert_before(dom.element(_notice(off, say)))
     assets = get_relative_url("assets/", page.url)
     assert tree.head
     for sheet in sheets:
@@ -86,9 +89,10 @@ def _runtime() -> tuple[Path | None, str]:
         return None, str(error)
 
 
-def _notice(off: str) -> str:
+def _notice(off: str, say: Say) -> str:
+    title = say("This page is switched off")
+    why = say("This copy of the site was built without Python for the browser: {cause}", cause=off)
     return (
-        '<div class="admonition warning"><p class="admonition-title">This page is switched off</p>'
-        f"<p>This copy of the site was built without Python for the browser: {html.escape(off)}"
-        "</p></div>"
+        f'<div class="admonition warning"><p class="admonition-title">{title}</p>'
+        f"<p>{html.escape(why)}</p></div>"
     )

@@ -25,6 +25,7 @@ WHEELS = {
     "numpy==2.6.0rc1": "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
     "chardet==7.7.0": "11cf9b719ea3675a2a7d8a3071bbe4d7ea24b26bfe39a51588d515ddd05cacad",
     "openpyxl==3.1.5": "5282c12b107bffeef825f4617dc029afaf41d0ea60823bbb665ef3079dc79de2",
+    "polib==1.2.0": "1c77ee1b81feb31df9bca258cbc58db1bbb32d10214b173882452c73af06d62d",
     "et-xmlfile==2.0.0": "7a91720bc756843502c3b7504c77b8fe44217c85c537d85037f0f536151b2caa",
 }
 SECONDS_ALLOWED = 180

@@ -14,7 +14,7 @@ Entry = dict[str, Any]
 UNSEARCHED = (
     "[data-search-exclude], .headerlink, .doc-labels, .doc-section-title,"
     " form, svg, script, style, output, "
-    "details.source, details.test, li > small, dl:has(dt [lang=zh])"
+    "details.source, details.test, li > small, dl:has(dt [lang])"
 )
 HEADINGS = {"h1", "h2", "h3", "h4"}
 PROSE = {"li", "dd", "figcaption"}
@@ -100,7 +100,8 @@ def _flatten_maths(tree: LexborHTMLParser) -> None:
 
 def _continued(text: str, paragraph: str) -> str:
     """A displayed formula, and the "where…" after it, belong to the sentence that led to it."""
-    runs_on = paragraph.startswith("\u2060") or (paragraph[:1].islower() and text[-1:] != ".")
+    is_where = paragraph[:1].islower() or paragraph.startswith("其中")
+    runs_on = paragraph.startswith("\u2060") or (is_where and not text.endswith((".", "。")))
     return (text + (" " if runs_on else "\n") + paragraph.replace("\u2060", "")).strip()
 
 

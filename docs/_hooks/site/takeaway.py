@@ -8,7 +8,7 @@ from _hooks.verifier.checked import CheckedPage
 from _hooks.verifier.outputs import Output
 
 CELL = re.compile(r"^[ >]*\0(\d+)\0$", re.M)
-BOX = re.compile(r'(?P<sign>!!!|\?\?\?\+?|===) *(?P<kind>\w*) *(?:"(?P<title>.*)")?\s*')
+BOX = re.compile(r'(?P<sign>!!!|\?\?\?\+?|===\+?) *(?P<kind>\w*) *(?:"(?P<title>.*)")?\s*')
 PRINTED_TREE = re.compile(r"^( *)print\((.*)\.to_svg\(\)\)$", re.M)
 ON_PYPI = {
     "keras": "keras tensorflow",
@@ -22,7 +22,8 @@ ON_PYPI = {
 
 def script(page: CheckedPage, address: str) -> str:
     """In the percent format, which editors run cell by cell and Python runs whole."""
-    cells = [f"# Install what this script needs:\n# pip install {requirements(page, address)}"]
+    first = page.say("Install what this script needs:")
+    cells = [f"# {first}\n# pip install {requirements(page, address)}"]
     cells += [f"# %%\n{style}" for style in [figure_style(page)] if style]
     for part in parts(page, lambda output: ""):
         if isinstance(part, str):
@@ -70,7 +71,7 @@ def parts(page: CheckedPage, pictures: Callable[[Output], str]) -> Iterator[str 
         return listing + (f"```text\n{printed}\n```\n\n" if printed else "") + pictures(output)
 
     text = "\n".join(_unboxed(page.markdown(stand_in).splitlines(), as_text))
-    text = re.sub(r'<span class="anchor".*?</span>\n|\{:? *#[\w-]+ *\}', "", text)
+    text = re.sub(r'<span class="anchor".*?</span>\n| ?\{:? *#[\w-]+ *\}', "", text)
     text = re.sub(r"\[([^\[\]]*)\]\((?!https?:|data:)[^)\s]*\)", r"\1", text)  # no site at hand
     text = re.sub(
         r"(?m)^`````(\{.python .listing\})?", lambda m: "```python" if m[1] else "```", text

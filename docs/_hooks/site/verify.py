@@ -20,6 +20,9 @@ from _hooks.verifier.checked import CheckedPage, check
 from _hooks.verifier.outputs import figure_path
 
 UNRUN_CODE = '[class="language-python highlight"]:not(.example *)'
+OUTPUT = "<output-of-the-example>"
+
+highlighted: dict[str, str] = {}  # by code, so that the two editions share the work
 
 
 def on_startup(command: str, dirty: bool) -> None:
@@ -29,6 +32,7 @@ def on_startup(command: str, dirty: bool) -> None:
 def on_config(config: MkDocsConfig) -> None:
     formatters: Any = markdown_exec.formatters
     formatters["python"] = _format_block
+    highlighted.clear()
 
 
 @event_priority(50)
@@ -57,7 +61,7 @@ def on_page_content(content: str, page: Page, **_: Any) -> str:
     content, found = maths.render(content, checked.source)
     if not any("formula" in f.message or "Stray" in f.message for f in checked.faults):
         checked.faults += found
-    if "::: " not in checked.source.prose:
+    if "::: " not in checked.source.prose and not build.is_chinese(checked.path):
         checked.faults += _unrun_code(content, checked)
     return content
 
@@ -67,6 +71,7 @@ def on_env(env: Any, config: MkDocsConfig, files: Files) -> None:
     state = build.state
     site: dict[str, set[str] | None] = {file.dest_uri: None for file in files}
     pages = [file.page for file in files.documentation_pages() if file.page]
+    pages = [page for page in pages if not build.is_chinese(page.file.src_uri)]
     for page in pages:
         is_built = not state.only or page.file.src_uri in state.only
         known = links.anchors(page.content or "") if is_built else build.headings(page.file)
@@ -81,10 +86,13 @@ def on_env(env: Any, config: MkDocsConfig, files: Files) -> None:
 
 @event_priority(-100)
 def on_post_build(config: MkDocsConfig) -> None:
-    pages = build.state.pages.values()
-    for page in pages:
-        faults.report(f"{Path(config.docs_dir).name}/{page.path}", page.faults)
-    count = sum(len(set(page.faults)) for page in pages)
+    # A Chinese page has its English page's links and formulas, so their faults are told once.
+    pages = [page for page in build.state.pages.values() if not build.is_chinese(page.path)]
+    files = {f"{Path(config.docs_dir).name}/{page.path}": page.faults for page in pages}
+    files |= build.state.other_faults
+    for file, found in files.items():
+        faults.report(file, found)
+    count = sum(len(set(found)) for found in files.values())
     if count and not build.state.serving:
         raise PluginError(f"{count} fault{'s' * (count > 1)} found.")
 
@@ -99,11 +107,13 @@ def _format_block(code: str, extra: dict[str, str], **options: Any) -> str:
     output = page.outputs[int(extra["block"])]
     if "part" in extra:  # a hidden block's figure
         return output.parts(page.site_root)[int(extra["part"])][1]
-    shown = output.to_html(page.site_root)
-    options |= {"html": True, "source": "above", "update_toc": False}
-    body = markdown_exec.base_format(
-        language="python", run=lambda *_, **__: shown, code=code, **options
-    )
+    if code not in highlighted:
+        options |= {"html": True, "source": "above", "update_toc": False}
+        html = markdown_exec.base_format(
+            language="python", run=lambda *_, **__: OUTPUT, code=code, **options
+        )
+        highlighted[code] = str(html)
+    body = highlighted[code].replace(OUTPUT, output.to_html(page.site_root))
     runnable = " data-runnable" if output.runs_in_browser else ""
     return f'<div class="example"{runnable}>{body}</div>'
 

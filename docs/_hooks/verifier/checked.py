@@ -17,8 +17,21 @@ from _hooks.verifier.faults import Fault, is_full_build
 from _hooks.verifier.jobs import Job, plan
 from _hooks.verifier.markup import Mark, Source
 from _hooks.verifier.outputs import Output
+from _hooks.verifier.words import Say, in_english, later
 
 Edit = tuple[int, int, str]
+CHECKED = {
+    "example": later("{n} examples"),
+    "number": later("{n} numbers"),
+    "sum": later("{n} sums"),
+    "formula": later("{n} formulas"),
+    "claim": later("{n} claims"),
+}
+UNCHECKED = {
+    "input": later("{n} inputs"),
+    "displayed formula": later("{n} displayed formulas"),
+    "skipped item": later("{n} skipped items"),
+}
 
 
 @dataclass
@@ -33,6 +46,7 @@ class CheckedPage:
     faults: list[Fault] = field(default_factory=list)
     covered: set[tuple[int, int]] = field(default_factory=set)  # the spans of the marked numbers
     unrounded: dict[int, float] = field(default_factory=dict)  # their sizes, by where they end
+    say: Say = in_english
 
     @property
     def site_root(self) -> str:
@@ -40,14 +54,14 @@ class CheckedPage:
 
     def summary(self) -> str:
         """The quiet line at the foot of the page."""
-        tally = self.tally
-        checked = _counted(tally, "example", "number", "sum", "formula", "claim")
-        unchecked = _counted(tally, "input", "displayed formula", "skipped item")
+        checked, unchecked = self._counted(CHECKED), self._counted(UNCHECKED)
         if not checked:
-            return f"Not checked: {', '.join(unchecked)}." if unchecked else ""
-        return (
-            f"Checked when this page was built: {', '.join(checked)}. "
-            f"Not checked: {', '.join(unchecked)}{' and ' * bool(unchecked)}the reasoning."
+            return self.say("Not checked: {these}.", these=unchecked) if unchecked else ""
+        rest = self.say("{these} and the reasoning", these=unchecked)
+        return self.say(
+            "Checked when this page was built: {checked}. Not checked: {rest}.",
+            checked=checked,
+            rest=rest if unchecked else self.say("the reasoning"),
         )
 
     def markdown(self, show: Callable[[int, Output], str] | None = None) -> str:
@@ -64,6 +78,13 @@ class CheckedPage:
                 pieces += [self.source.clean(position, start), text]
                 position = end
         return "".join(pieces) + self.source.clean(position, len(self.source.text))
+
+    def _counted(self, things: dict[str, str]) -> str:
+        return self.say(", ").join(
+            self.say(words, n=f"{n:,}").removesuffix("s" * (n == 1))
+            for thing, words in things.items()
+            if (n := self.tally[thing])
+        )
 
     def _for_the_site(self, number: int, output: Output) -> str:
         fence = f'`````python exec="1" block="{number}"'
@@ -100,10 +121,6 @@ def check(texts: dict[str, str], root: Path, cache: Cache) -> dict[str, CheckedP
     for page in pages.values():
         _check_the_rest(page)
     return pages
-
-
-def _counted(tally: Counter[str], *things: str) -> list[str]:
-    return [f"{tally[t]:,} {t}{'' if tally[t] == 1 else 's'}" for t in things if tally[t]]
 
 
 def _check_the_rest(page: CheckedPage) -> None:

@@ -13,7 +13,7 @@ from _hooks.verifier import digits, tables
 from _hooks.verifier.faults import Fault
 
 FENCE = re.compile(r"^(?P<indent>[ \t>]*)(?P<ticks>`{3,}|~{3,})[ \t]*(?P<info>.*)$", re.M)
-NOT_RUN = {"console", "markdown", "bash", "sh", "yaml", "toml", "json", "csv", "r", "diff"}
+NOT_RUN = {"console", "markdown", "bash", "sh", "yaml", "toml", "json", "csv", "r", "diff", "po"}
 OPTION = re.compile(r'(\w+)(?:="([^"]*)")?(?:\s+|$)')
 OPTIONS = ("hide", "alt", "frames", "start", "panels", "raises", "warns", "timeout")
 COUNTS = ("start", "panels", "timeout")

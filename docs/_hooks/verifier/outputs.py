@@ -4,13 +4,14 @@ import html
 import json
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from _hooks.runner.cache import digest
 from _hooks.runner.execute import FIGURE
 from _hooks.runner.pool import Result
 from _hooks.verifier.faults import Fault
 from _hooks.verifier.jobs import Job
+from _hooks.verifier.words import Say, in_english
 
 SVG = re.compile(r"<svg\b.*?</svg>", re.S)
 IN_THE_BROWSER = {"numpy", "mlnotes", *sys.stdlib_module_names} - {"subprocess", "tkinter"}
@@ -27,6 +28,9 @@ class Output:
     texts: list[str] = field(default_factory=lambda: [""])
     figures: list[str] = field(default_factory=list)
     runs_in_browser: bool = False
+    translated: dict[str, str] = field(default_factory=dict)  # options, in the page's language
+    say: Say = in_english
+    as_drawn: list[str] | None = None  # the figures with their code's own labels, if those differ
 
     @classmethod
     def of(cls, job: Job, result: Result) -> "Output":
@@ -38,7 +42,7 @@ class Output:
 
     @property
     def options(self) -> dict[str, str]:
-        return self.job.block.options if self.job.block else {}
+        return (self.job.block.options if self.job.block else {}) | self.translated
 
     @property
     def start(self) -> int:
@@ -62,6 +66,10 @@ class Output:
     def stills(self) -> list[str]:
         """The figures for a medium that has no slider."""
         return self.views[self.start][1] if self.is_slider else self.figures
+
+    @property
+    def stills_as_drawn(self) -> list[str]:
+        return replace(self, figures=self.as_drawn or self.figures).stills
 
     def faults(self) -> list[Fault]:
         described = bool(self.options.get("alt", "").strip())
@@ -93,10 +101,9 @@ class Output:
 
     def to_html(self, site_root: str) -> str:
         if self.job.absent:
-            needs = " and ".join(self.job.absent)
-            return (
-                f'<p class="not-run">Not run in this build, because {needs} is not installed.</p>'
-            )
+            needs = self.say(" and ").join(self.job.absent)
+            why = self.say("Not run in this build, because {needs} is not installed.", needs=needs)
+            return f'<p class="not-run">{why}</p>'
         return "".join(
             _printed(part) if kind == "text" else part for kind, part in self.parts(site_root)
         )
@@ -105,7 +112,7 @@ class Output:
         alt, images = self.options.get("alt") or "Figure", ""
         for number, svg in enumerate(panels, 1):
             width, height = _size(svg)
-            words = alt if number == 1 else f"Panel {number} of the same figure."
+            words = alt if number == 1 else self.say("Panel {n} of the same figure.", n=number)
             least, most = round(width * SMALLEST_SCALE), round(width * LARGEST_SCALE)
             images += (
                 f'<div class="scroll"><img src="{site_root}{figure_path(svg)}" loading="lazy" '

@@ -16,6 +16,8 @@ export class RuntimeFailure extends Error {}
 /** The reader pressed Stop. */
 export class Stopped extends Error {}
 
+const LANGUAGE = document.documentElement.lang.startsWith("zh") ? "zh" : "en";
+
 let worker = null;
 let lastId = 0;
 let progress = null; // the latest, for a call that comes while Python is still starting
@@ -28,7 +30,7 @@ export function call(name, args, onProgress = () => {}) {
   return new Promise((resolve, reject) => {
     waiting.set(id, { resolve, reject, onProgress });
     if (progress) onProgress(progress);
-    worker.postMessage({ id, name, args: JSON.stringify(args) });
+    worker.postMessage({ id, name, args: JSON.stringify(args), language: LANGUAGE });
   });
 }
 
@@ -43,11 +45,11 @@ export function stop(reason = new Stopped()) {
 function startWorker() {
   const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   started.onerror = () =>
-    started === worker && stop(new RuntimeFailure("Python could not be downloaded. Check your connection."));
+    started === worker && stop(new RuntimeFailure(say("Python could not be downloaded. Check your connection.")));
   started.onmessage = ({ data }) => {
     if (started !== worker) return; // it was stopped with this message already on its way
-    if (data.failure) return stop(new RuntimeFailure(data.failure));
-    progress = data.progress;
+    if (data.failure) return stop(new RuntimeFailure(say(data.failure, data.values)));
+    progress = data.progress && { ...data.progress, words: say(data.progress.words) };
     if (progress) return waiting.forEach(({ onProgress }) => onProgress(progress));
     const { result, error } = JSON.parse(data.reply);
     const caller = waiting.get(data.id);

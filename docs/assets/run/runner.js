@@ -28,9 +28,12 @@ export class Runner {
 
   constructor(element) {
     this.#element = element;
-    element.innerHTML = `<span role="status"></span><progress aria-label="Progress" hidden></progress>
-      <button type="button" hidden>Stop</button><button type="button" hidden>Try again</button>`;
+    element.innerHTML = `<span role="status"></span><progress hidden></progress>
+      <button type="button" hidden></button><button type="button" hidden></button>`;
     [this.words, this.bar, this.stopButton, this.retryButton] = element.children;
+    this.bar.setAttribute("aria-label", say("Progress"));
+    this.stopButton.textContent = say("Stop");
+    this.retryButton.textContent = say("Try again");
     this.stopButton.onclick = () => stop();
   }
 
@@ -45,7 +48,7 @@ export class Runner {
     const show = (state, words, share) => isLatest() && this.#show(state, words, share, opener);
     this.#cancelRetry();
     while (isLatest()) {
-      show("busy", "Running…");
+      show("busy", say("Running…"));
       try {
         const result = await call(name, args, ({ words, share }) => show("busy", words, share));
         show("idle", "");
@@ -56,7 +59,7 @@ export class Runner {
           await new Promise((resolve) => (this.retryButton.onclick = this.#cancelRetry = resolve));
           continue;
         }
-        show("idle", error instanceof Stopped ? "Stopped." : "");
+        show("idle", error instanceof Stopped ? say("Stopped.") : "");
         if (isLatest() && !(error instanceof Stopped)) throw error;
         return undefined;
       }

@@ -33,16 +33,16 @@ class Snippet {
     const output = element("div", "output");
     output.dataset.live = "";
     const text = output.appendChild(element("pre")).appendChild(element("code"));
-    text.textContent = printed.trimEnd() || "(nothing was printed)";
+    text.textContent = printed.trimEnd() || say("(nothing was printed)");
     text.tabIndex = 0; // so that wide output can be scrolled by keyboard
     this.showOutput(output);
-    this.runner.clear("Ran in your browser.");
+    this.runner.clear(say("Ran in your browser."));
   }
 
   edit() {
     const editor = (this.editor ??= element("textarea", "run-editor"));
     Object.assign(editor, { value: this.original, spellcheck: false, wrap: "off" });
-    Object.assign(editor, { ariaLabel: "Python code. Ctrl+Enter runs it.", autocapitalize: "off" });
+    Object.assign(editor, { ariaLabel: say("Python code. Ctrl+Enter runs it."), autocapitalize: "off" });
     editor.setAttribute("autocorrect", "off");
     editor.oninput = () => (editor.rows = editor.value.split("\n").length + 1);
     editor.onkeydown = (event) => this.onEnter(event);

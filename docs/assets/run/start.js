@@ -3,22 +3,28 @@
 (() => {
   const here = document.currentScript.src;
 
-  function load(path, near, use) {
+  // This runs before the page's other deferred scripts, which define `say` and its words.
+  const wordsArrived = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+
+  async function load(path, near, use) {
+    await wordsArrived;
     near.parentNode.querySelector(":scope > .run-notice")?.remove();
-    const say = (words) => {
+    const tell = (words) => {
       const notice = Object.assign(document.createElement("p"), { className: "run-notice" });
       notice.role = "alert";
       notice.textContent = words;
       near.before(notice);
     };
     if (location.protocol === "file:") {
-      say(
-        "Running Python needs a local server. In the site's folder, run " +
-          "“python -m http.server”, then open http://localhost:8000.",
+      tell(
+        say(
+          "Running Python needs a local server. In the site's folder, run " +
+            "“python -m http.server”, then open http://localhost:8000.",
+        ),
       );
     } else {
       import(new URL(path, here)).then(use, () =>
-        say("This page's script could not be downloaded. Check your connection and reload."),
+        tell(say("This page's script could not be downloaded. Check your connection and reload.")),
       );
     }
   }

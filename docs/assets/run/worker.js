@@ -3,8 +3,13 @@
 const RUNTIME = new URL("../../runtime/", import.meta.url);
 const ANSWER = `
 import json, pkgutil
+from mlnotes._language import speaking
 
-def answer(name, arguments):
+def answer(name, arguments, language):
+    with speaking(language):
+        return reply(name, arguments)
+
+def reply(name, arguments):
     try:
         result = pkgutil.resolve_name(name)(**json.loads(arguments))
         return json.dumps({"result": result}, allow_nan=False)
@@ -16,28 +21,31 @@ def answer(name, arguments):
 answer
 `;
 
+// A worker has no translations. It marks its messages, and python.js gives them to `say`.
+const later = (message) => message;
 const report = (words, share) => postMessage({ progress: { words, share } });
 const ready = start();
-ready.catch((error) => postMessage({ failure: error.message }));
+ready.catch((error) => postMessage({ failure: error.message, values: error.values }));
 
-onmessage = async ({ data: { id, name, args } }) => {
+onmessage = async ({ data: { id, name, args, language } }) => {
   const answer = await ready.catch(() => null);
   if (!answer) return;
-  report("Running…");
+  report(later("Running…"));
   try {
-    postMessage({ id, reply: answer(name, args) });
+    postMessage({ id, reply: answer(name, args, language) });
   } catch {
-    postMessage({ failure: "Python crashed, perhaps because it ran out of memory." });
+    postMessage({ failure: later("Python crashed, perhaps because it ran out of memory.") });
   }
 };
 
 async function start() {
-  report("Downloading Python…", 0);
+  report(later("Downloading Python…"), 0);
   const manifest = await get("manifest.json", { cache: "no-cache" })
     .then((response) => response.json())
     .catch(downloadFailed);
   if (manifest.off) {
-    throw new Error(`This copy of the site was built without Python: ${manifest.off}`);
+    const error = new Error(later("This copy of the site was built without Python: {reason}"));
+    throw Object.assign(error, { values: { reason: manifest.off } });
   }
   const home = new URL(manifest.pyodide, RUNTIME);
   const [files, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
@@ -46,7 +54,7 @@ async function start() {
     import(new URL("pyodide.asm.js", home)),
   ]).catch(downloadFailed);
 
-  report("Starting Python…");
+  report(later("Starting Python…"));
   // Pyodide shows no progress and hangs if a download fails, so it is fed from memory.
   self.fetch = async (address) => new Response(files.get(String(address)));
   const pyodide = await loadPyodide({ indexURL: home.href, createPyodideModule });
@@ -70,7 +78,7 @@ async function download(sizes) {
     const chunks = [];
     for (let chunk; (chunk = (await reader.read()).value); chunks.push(chunk)) {
       received += chunk.length;
-      report("Downloading Python…", received / total);
+      report(later("Downloading Python…"), received / total);
     }
     const file = new Blob(chunks, { type: path.endsWith(".wasm") ? "application/wasm" : "" });
     if (file.size !== size) throw new Error(`${path} is incomplete`);
@@ -86,5 +94,5 @@ async function get(path, options) {
 }
 
 function downloadFailed(cause) {
-  throw new Error("Python could not be downloaded. Check your connection.", { cause });
+  throw new Error(later("Python could not be downloaded. Check your connection."), { cause });
 }

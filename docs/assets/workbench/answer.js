@@ -22,7 +22,7 @@ export class Answer {
   markStale() {
     this.edits++;
     this.isCurrent = false;
-    byId("stale").textContent ||= "The table or the question has changed since this was worked out.";
+    byId("stale").textContent ||= say("The table or the question has changed since this was worked out.");
   }
 
   clear() {
@@ -61,7 +61,7 @@ export class Answer {
     input.oninput = () => this.typedRow.set(name, input.value);
     const levels = suggestions.map((level) => new Option(level));
     const list = element("datalist", { id: `${id}-levels` }, ...levels);
-    const hint = unit ? [element("small", {}, `In ${unit}`)] : [];
+    const hint = unit ? [element("small", {}, say("In {unit}", { unit }))] : [];
     return element("div", { className: "field" }, element("label", { htmlFor: id }, name), input, list, ...hint);
   }
 
@@ -113,9 +113,9 @@ async function copyCode() {
   const said = byId("python").querySelector('[role="status"]');
   try {
     await navigator.clipboard.writeText(byId("code").textContent);
-    said.textContent = "Copied.";
+    said.textContent = say("Copied.");
   } catch {
     getSelection().selectAllChildren(byId("code"));
-    said.textContent = "The code is selected. Copy it from the menu or the keyboard.";
+    said.textContent = say("The code is selected. Copy it from the menu or the keyboard.");
   }
 }

@@ -3,7 +3,7 @@
 const VERSION = "1";
 const LONGEST = 60_000; // characters; longer addresses do not survive every browser
 const LARGEST_WORK = 25e6; // bytes, so that a short link cannot unpack to fill the memory
-const DAMAGED = "This link is damaged, or was cut short. Ask for it again, and copy all of it.";
+const DAMAGED = say("This link is damaged, or was cut short. Ask for it again, and copy all of it.");
 
 /** A link that cannot be used. Its message is for the reader. */
 export class BadLink extends Error {}
@@ -25,8 +25,11 @@ export async function unpack(hash) {
   if (!/^\d{1,4}$/.test(version)) throw new BadLink(DAMAGED);
   if (version !== VERSION) {
     throw new BadLink(
-      `This link is in format ${version}, but this copy of the workbench reads only format ` +
-        `${VERSION}. Open it on the site where it was made.`,
+      say(
+        "This link is in format {version}, but this copy of the workbench reads only format " +
+          "{known}. Open it on the site where it was made.",
+        { version, known: VERSION },
+      ),
     );
   }
   try {

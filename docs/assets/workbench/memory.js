@@ -31,7 +31,7 @@ export class Memory {
     const [turn, state] = [this.#interrupt(), this.read()];
     const fragment = await pack(state.work);
     if (turn === this.#turn && !remember(state, bare() + fragment)) {
-      byId("shared").textContent = "The browser could not keep this table, so a reload would lose it.";
+      byId("shared").textContent = say("The browser could not keep this table, so a reload would lose it.");
     }
     return fragment;
   }
@@ -54,7 +54,7 @@ export class Memory {
       }
     } catch (error) {
       if (!(error instanceof BadLink)) throw error;
-      byId("link-error").textContent = `${error.message} The table below is not the link's.`;
+      byId("link-error").textContent = say("{fault} The table below is not the link's.", { fault: error.message });
       byId("link-error").scrollIntoView({ block: "center" });
     }
     // The reader followed a bad link or an anchor from this page. Their work comes along.
@@ -71,17 +71,17 @@ export class Memory {
   async share() {
     const [said, box, fragment] = [byId("shared"), byId("link"), await this.save()];
     if (!fragment) {
-      said.textContent = "This table is too large for a link. Send it as a file instead.";
+      said.textContent = say("This table is too large for a link. Send it as a file instead.");
       return;
     }
     box.value = location.origin + location.pathname + fragment;
     box.parentNode.hidden = false;
     try {
       await navigator.clipboard.writeText(box.value);
-      said.textContent = "Copied.";
+      said.textContent = say("Copied.");
     } catch {
       box.select();
-      said.textContent = "The link is selected. Copy it from the menu or the keyboard.";
+      said.textContent = say("The link is selected. Copy it from the menu or the keyboard.");
     }
   }
 }

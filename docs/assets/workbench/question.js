@@ -44,12 +44,13 @@ export class QuestionStep extends Step {
   /** Put a question in the form. If it does not fit, throw BadLink and change nothing. */
   write({ method, target, options, validation }) {
     const refuse = (what) => {
-      throw new BadLink(`This link asks for ${what}, which this copy of the workbench does not offer.`);
+      throw new BadLink(say("This link asks for {what}, which this copy of the workbench does not offer.", { what }));
     };
-    if (!this.panel(method)) refuse(`the method “${method.slice(0, 40)}”`);
+    if (!this.panel(method)) refuse(say("the method “{method}”", { method: method.slice(0, 40) }));
     const settings = Object.entries({ ...options, ...(validation && { validation }) }).map(([name, value]) => {
       const field = this.fields(method).find((field) => field.name === name);
-      if (!field || !accepts(field, value)) refuse(`the setting “${`${name} = ${value}`.slice(0, 40)}”`);
+      const setting = `${name} = ${value}`.slice(0, 40);
+      if (!field || !accepts(field, value)) refuse(say("the setting “{setting}”", { setting }));
       return [field, value];
     });
     this.root.reset();

@@ -26,8 +26,11 @@ export class Step {
       if (!(error instanceof PythonError)) throw error;
       const { kind, message, subject } = error;
       const field = fields.find(({ name }) => name && name === subject);
-      if (field) this.showError(`“${field.labels[0].textContent}”${message.slice(field.name.length)}`, field);
-      else this.showError(kind === "ValueError" ? message : `That did not work (${kind}: ${message}).`);
+      if (field) {
+        const [label, fault] = [field.labels[0].textContent, message.slice(field.name.length).trimStart()];
+        this.showError(say("“{label}” {fault}", { label, fault }), field);
+      } else if (kind === "ValueError") this.showError(message);
+      else this.showError(say("That did not work ({kind}: {message}).", { kind, message }));
     }
   }
 

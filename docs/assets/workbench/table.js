@@ -1,7 +1,12 @@
 // The first step: the text of the table, where it came from, and how each column is to be read.
 import { byId, element, Step } from "./step.js";
 
-const TYPES = { numbers: "Numbers", categories: "Categories", counts: "Counts", out: "Leave out" };
+const TYPES = {
+  numbers: say("Numbers"),
+  categories: say("Categories"),
+  counts: say("Counts"),
+  out: say("Leave out"),
+};
 // The list in which Python expects each choice. "found" puts back a column that it set aside.
 const MARKS = { categorical: "categories", left_out: "out", counts: "counts", as_found: "found" };
 const READING = ["delimiter", "decimal", "header", "missing", "dash"];
@@ -96,7 +101,7 @@ export class TableStep {
     if (wasFetching) this.step.runner.reveal(); // it has the progress, and the Stop button
     const arrived = await this.loading;
     if (this.unopened) {
-      asking.showError(`“${this.unopened}” was not opened, so nothing was worked out. See step 1.`);
+      asking.showError(say("“{file}” was not opened, so nothing was worked out. See step 1.", { file: this.unopened }));
       byId("keep").scrollIntoView({ block: "center" });
       return false;
     }
@@ -104,7 +109,7 @@ export class TableStep {
     while (this.step.error.textContent || this.previewed !== JSON.stringify(this.source())) {
       const wasRead = await this.read(asking.runner);
       if (this.step.error.textContent) {
-        asking.showError("Correct the table first. See the message under it.");
+        asking.showError(say("Correct the table first. See the message under it."));
         this.step.error.scrollIntoView({ block: "center" });
         return false;
       }
@@ -175,9 +180,9 @@ export class TableStep {
     const limit = Number(byId("file").dataset.maxBytes);
     const refuse = (words) => this.step.showError(words, byId("file"));
     this.step.runner.release();
-    if (file.size > limit) return refuse(`The file is larger than the limit, ${limit / 1e6} MB.`);
+    if (file.size > limit) return refuse(say("The file is larger than the limit, {size} MB.", { size: limit / 1e6 }));
     const data = await base64(file).catch(() => null);
-    if (data === null) return refuse("The file could not be opened. Choose it again.");
+    if (data === null) return refuse(say("The file could not be opened. Choose it again."));
     return this.step.ask("files:open_file", { data, encoding, sheet: byId("sheet").value });
   }
 
@@ -228,11 +233,7 @@ export class TableStep {
     );
     const cellsOf = (i) => row(({ cells, type }) => element("td", { className: type }, cells[i]));
     tBodies[0].replaceChildren(...columns[0].cells.map((_, i) => cellsOf(i)));
-    const shown = tBodies[0].rows.length;
-    const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-    byId("size").textContent =
-      `${count(rows, "row")} and ${count(columns.length, "column")}.` +
-      (shown < rows ? ` The first ${shown} rows are shown.` : "");
+    byId("size").textContent = size(rows, columns.length, tBodies[0].rows.length);
     const errors = columns.map(({ error }) => error);
     this.step.showError(errors.filter(Boolean).join("\n"), ...menus.filter((_, j) => errors[j]));
     this.form.querySelector(".caution").textContent = [...this.fileCautions, ...cautions].join("\n");
@@ -241,8 +242,8 @@ export class TableStep {
   }
 
   typeMenu({ name, found, usual, type }) {
-    const menu = element("select", { ariaLabel: `Type of ${name}` });
-    if (found === "unclear") menu.append(new Option("Unclear", found));
+    const menu = element("select", { ariaLabel: say("Type of {name}", { name }) });
+    if (found === "unclear") menu.append(new Option(say("Unclear"), found));
     for (const [value, words] of Object.entries(TYPES)) {
       const needsNumbers = value === "numbers" || value === "counts";
       if (!needsNumbers || found === "numbers" || value === type) menu.append(new Option(words, value));
@@ -256,6 +257,14 @@ export class TableStep {
     };
     return menu;
   }
+}
+
+function size(height, width, shown) {
+  const [m, n] = [height, width].map((count) => count.toLocaleString("en"));
+  const rows = height === 1 ? say("1 row") : say("{m} rows", { m });
+  const columns = width === 1 ? say("1 column") : say("{n} columns", { n });
+  if (shown === height) return say("{rows} and {columns}.", { rows, columns });
+  return say("{rows} and {columns}. The first {shown} rows are shown.", { rows, columns, shown });
 }
 
 /** The first is the guess. Each comes with some words of the file, as it reads them. */
