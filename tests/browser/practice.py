@@ -9,7 +9,8 @@ from tests.node_tools import npm_package
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # The form is live once its script, which is imported after the page loads, has been run.
 STARTED = """async () => {
-    await import(`../assets/${document.querySelector("[data-app]").dataset.app}.js`);
+    const site = document.querySelector("script[src$='assets/site.js']").src;
+    await import(new URL(`${document.querySelector("[data-app]").dataset.app}.js`, site));
 }"""
 AUDIT = """async () => (await axe.run("[data-app]")).violations
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""

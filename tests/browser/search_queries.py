@@ -116,3 +116,31 @@ OTHER_PAGES = {
     "reference/notation": "notation",
     "practice/worksheets": "worksheets",
 }
+
+# For the Chinese edition. Many are no term of the glossary, so only the lessons' words can match.
+IN_CHINESE = {
+    "information/entropy": "熵; 什么是信息熵; 哈夫曼编码; 熵的单位",
+    "information/information-gain": "信息增益怎么算; 条件熵和互信息; information gain",
+    "information/gain-ratio": "信息增益比; 偏好取值多的特征",
+    "information/gini": "基尼指数和熵的区别; 基尼",
+    "regression/gradient-descent": "学习率太大; 梯度下降不收敛; 特征缩放",
+    "regression/least-squares": "正规方程推导; 最小二乘的几何意义; 矩阵不可逆",
+    "regression/ridge": "岭回归; L2正则化",
+    "regression/lasso": "lasso为什么稀疏; 坐标下降",
+    "regression/logistic": "逻辑回归; 对数几率回归; sigmoid函数",
+    "trees/id3": "ID3算法步骤; ID3的缺点",
+    "trees/c45": "C4.5缺失值处理",
+    "trees/what-a-tree-is": "叶节点; 根结点",
+    "trees/pruning": "预剪枝和后剪枝; 代价复杂度剪枝",
+    "evaluation/cross-validation": "k折交叉验证; 数据泄露",
+    "evaluation/classification-metrics": "精确率和召回率; ROC曲线怎么画",
+    "ensembles/random-forests": "袋外误差; 特征重要性",
+    "ensembles/adaboost": "AdaBoost样本权重更新",
+    "textbooks/zhou": "西瓜书; 周志华",
+    "textbooks/li-hang": "统计学习方法; 李航",
+    "toolbox/numpy": "numpy广播",
+    "toolbox/re": "正则表达式",
+    "practice/worksheets": "练习卷",
+    "practice/workbench": "计算台",
+    "reference/glossary": "术语表",
+}

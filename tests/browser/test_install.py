@@ -78,8 +78,9 @@ def test_the_line_installs_in_colab_and_runs_the_lesson(page, base_url, site, tm
 
     _, *arguments = shlex.split(install_line(page, base_url + LESSON))
     subprocess.run([pip, *arguments], check=True)
-    [changed] = before ^ set(run(pip, "freeze", cwd=tmp_path).stdout.splitlines())
-    assert changed.startswith(f"mlnotes @ {base_url}")
+    # Nothing of Colab's is replaced. It lacks only polib, which reads the Chinese catalogue.
+    ours, added = sorted(before ^ set(run(pip, "freeze", cwd=tmp_path).stdout.splitlines()))
+    assert ours.startswith(f"mlnotes @ {base_url}") and added.startswith("polib==")
     assert printed_by(python, READ_A_FILE, tmp_path) == "晴天 下雨"
     snippets = list(examples(site, LESSON))
     for code, shown in snippets:

@@ -88,9 +88,11 @@ def build(project, **environment):
     """Build a site of one page with an empty cache. Its PATH is the project's own bin folder."""
     hooks = project / "docs/_hooks"
     shutil.copytree(DOCS / "assets/run", project / "docs/assets/run")
+    shutil.copy(DOCS / "assets/say.js", project / "docs/assets")
     shutil.copytree(DOCS / "_hooks", hooks)
     (project / "docs/index.md").write_text(PAGE, encoding="utf-8")
     settings = {"site_name": "x", "plugins": [], "hooks": ["docs/_hooks/site/runtime.py"]}
+    settings["extra_javascript"] = ["assets/say.js"]
     settings["theme"] = {"name": "mkdocs", "highlightjs": False}
     (project / "mkdocs.yml").write_text(json.dumps(settings), encoding="utf-8")
     paths = {"PATH": str(project / "bin"), "PYTHONPATH": str(project / "docs")}

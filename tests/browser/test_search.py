@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.search_queries import LESSONS, OTHER_PAGES
+from tests.browser.search_queries import IN_CHINESE, LESSONS, OTHER_PAGES
 from tests.browser.test_site import UNFOLD
 
 # Types each query, waits for the theme to redraw its list, and reads the results.
@@ -36,15 +36,31 @@ def search(page, words):
     page.locator("input[name=query]").press_sequentially(words)
 
 
-@pytest.fixture(scope="module")
-def ask(browser, base_url):
+def asking(browser, address):
     """Maps each query to its results. One page load serves them all."""
     with browser.new_context() as context:
         page = context.new_page()
-        page.goto(base_url)
+        page.goto(address)
         search(page, "tree")
         expect(page.locator(".md-search-result__item").first).to_be_visible(timeout=60_000)
         yield lambda *queries: dict(zip(queries, page.evaluate(ASK, list(queries)), strict=True))
+
+
+@pytest.fixture(scope="module")
+def ask(browser, base_url):
+    yield from asking(browser, base_url)
+
+
+@pytest.fixture(scope="module")
+def ask_in_chinese(browser, base_url):
+    yield from asking(browser, base_url + "zh/trees/id3.html")
+
+
+def misses(ask, queries, path):
+    """The queries that do not have the page in their first two results."""
+    answers = ask(*queries.split("; "))
+    tops = {words: [found["address"] for found in all_[:2]] for words, all_ in answers.items()}
+    return {words: top for words, top in tops.items() if f"/{path}.html" not in str(top)}
 
 
 @pytest.fixture(scope="module")
@@ -54,22 +70,37 @@ def index(site):
 
 @pytest.mark.parametrize("path", LESSONS | OTHER_PAGES)
 def test_a_query_finds_its_page_in_the_first_two_results(ask, path):
-    answers = ask(*(LESSONS | OTHER_PAGES)[path].split("; "))
-    tops = {words: [found["address"] for found in all_[:2]] for words, all_ in answers.items()}
-    assert {words: top for words, top in tops.items() if f"/{path}.html" not in str(top)} == {}
+    assert misses(ask, (LESSONS | OTHER_PAGES)[path], path) == {}
 
 
-def test_every_name_in_the_glossary_finds_its_heading_first(page, base_url, index):
-    page.goto(base_url)
+@pytest.mark.parametrize("path", IN_CHINESE)
+def test_a_chinese_phrase_finds_its_chinese_page(ask_in_chinese, path):
+    assert misses(ask_in_chinese, IN_CHINESE[path], f"zh/{path}") == {}
+
+
+def test_the_chinese_edition_answers_in_chinese_and_finds_the_english_api(ask_in_chinese):
+    answers = ask_in_chinese("relative entropy", "CARTClassifier", "决策树", "饕餮")
+    term, name = answers["relative entropy"][0], answers["CARTClassifier"][0]
+    assert term["address"].endswith("/zh/information/cross-entropy.html#kl-divergence")
+    assert term["excerpt"].startswith("KL 散度：")
+    assert "/reference/api/trees.html" in name["address"] and "/zh/" not in name["address"]
+    assert max(len(found["excerpt"] or "") for found in answers["决策树"]) <= 320
+    assert answers["饕餮"] == []
+
+
+@pytest.mark.parametrize("edition", ["", "zh/"])
+def test_every_name_in_the_glossary_finds_its_heading_first(page, base_url, site, edition):
+    index = json.loads((site / edition / "search/search_index.json").read_text(encoding="utf-8"))
+    page.goto(base_url + edition)
     page.add_script_tag(url=base_url + "assets/search-engine.js")
-    misses = """(text) => {
+    lost = """(text) => {
         const { docs, config: { terms } } = JSON.parse(text);
         const search = createSearch(docs, terms);
         return terms.flatMap(({ names, locations }) =>
             names.filter((name) => search(name)[0]?.[0].location !== locations[0]));
     }"""
     assert len(index["config"]["terms"]) > 200
-    assert page.evaluate(misses, json.dumps(index)) == []
+    assert page.evaluate(lost, json.dumps(index)) == []
 
 
 def test_every_term_has_a_chinese_name_and_two_definitions(index):

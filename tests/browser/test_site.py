@@ -6,10 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.node_tools import npm_package
-from tests.site.pages import PAGES, examples
+from tests.site.pages import PAGES, TRANSLATED, examples
 
-SAMPLE = ["index.html", "information/entropy.html"]
-EVERY_PAGE = [p if p in SAMPLE else pytest.param(p, marks=pytest.mark.slow) for p in PAGES]
+SAMPLE = ["index.html", "information/entropy.html", "zh/information/entropy.html"]
+EVERY_PAGE = [
+    address if address in SAMPLE else pytest.param(address, marks=pytest.mark.slow)
+    for address in PAGES + [f"zh/{page}" for page in TRANSLATED]
+]
 UNFOLD = """async () => {
     document.querySelectorAll("details").forEach((fold) => (fold.open = true));
     for (const image of document.images) image.loading = "eager";

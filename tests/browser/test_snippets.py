@@ -113,8 +113,9 @@ def test_only_runnable_examples_have_buttons(all_examples):
 def test_every_runnable_example_prints_what_it_printed_at_build_time(
     lesson, python_url, all_examples
 ):
-    runnable, faults = [example for example in all_examples if example["runnable"]], []
-    for example in runnable:
+    # The two editions share most of their examples, which need to run only once.
+    runnable, faults = {(e["code"], e["printed"]): e for e in all_examples if e["runnable"]}, []
+    for example in runnable.values():
         printed = lesson.evaluate(RUN, [python_url + "assets/run/python.js", example["code"]])
         built, live = (text.strip("\n").splitlines() for text in (example["printed"], printed))
         if changes := list(difflib.unified_diff(built, live, "build", "browser", n=0, lineterm="")):
