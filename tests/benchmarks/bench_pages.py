@@ -20,9 +20,17 @@ def measure():
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch)
         build(ROOT, "--strict", "--site-dir", scratch).check_returncode()
-        html = [len(gzip.compress((site / page).read_bytes(), 6)) for page in LESSONS]
-        with hosted(site) as address:
-            runs = [lighthouse(address + page) for page in LESSONS]
+        return [
+            (f"{language}: {name}", *figures)
+            for language, folder in [("English", ""), ("Chinese", "zh/")]
+            for name, *figures in _worst(site, [folder + page for page in LESSONS])
+        ]
+
+
+def _worst(site, pages):
+    html = [len(gzip.compress((site / page).read_bytes(), 6)) for page in pages]
+    with hosted(site) as address:
+        runs = [lighthouse(address + page) for page in pages]
     performance, accessibility, shift, weight = zip(*runs, strict=True)
     return [
         ("Lighthouse performance, lowest", min(performance), 95),

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from tests.site.project import ROOT, build, environment, serving
 
@@ -17,9 +18,16 @@ def measure():
         copy = Path(scratch) / "project"
         ignored = shutil.ignore_patterns(".venv*", "checks", "preview", "__pycache__", "*_cache")
         shutil.copytree(ROOT, copy, ignore=ignored)
+        english = shutil.copytree(copy, Path(scratch) / "english")
+        shutil.rmtree(english / "translations/zh")
+        # In turns, so that a slow spell of the machine falls on both.
+        builds = [(_seconds(_build, copy), _seconds(_build, english)) for _ in range(6)]
+        (cold, cold_alone), *warm = builds
         return [
-            ("Cold build (s)", _seconds(_build, copy), 120),
-            ("Build with nothing changed (s)", _seconds(_build, copy), 0),
+            ("Cold build (s)", cold, 120),
+            ("Cold build, over English alone", cold / cold_alone, 2),
+            ("Build with nothing changed (s)", median(both for both, _ in warm), 0),
+            ("The same, over English alone", median(both / alone for both, alone in warm), 2),
             ("Reload after a lesson is saved (s)", _reload(copy), 5),
             ("The README's test command, cold (s)", _seconds(_test, copy), 300),
         ]
@@ -53,4 +61,4 @@ def _reload(folder):
             file.write_text(original + added, encoding="utf-8")
             times.append(_seconds(wait_for, f"Save number {save}.", f"{PAGE}.html"))
     file.write_text(original, encoding="utf-8")
-    return sorted(times)[1]
+    return median(times)
