@@ -1,7 +1,6 @@
 """Input checks shared by the whole package, kept here so that the ideas stay in plain view."""
 
 import math
-import re
 import sys
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set, ValuesView
@@ -12,10 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._language import say, spoken
-
-# Chinese has no space after its punctuation, before it, or between two of its characters.
-UNSPACED = re.compile("[。，；：？！）”].|.[，“（]|[一-鿿]{2}")
+from mlnotes._language import later, say, sentences, spoken
 
 
 class Action(NamedTuple):
@@ -52,10 +48,7 @@ class Fault:
 
     def __str__(self) -> str:
         remedy = "".join(part if isinstance(part, str) else part.words for part in self.remedy)
-        text = ""
-        for part in filter(None, [self.subject, self.cause, remedy]):
-            text += part if not text or UNSPACED.match(text[-1] + part[0]) else f" {part}"
-        return text
+        return sentences([self.subject, self.cause, remedy])
 
 
 class InputError(Fault, ValueError):
@@ -140,12 +133,12 @@ def check_number(
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
     if not (is_number and at_least <= value <= at_most and above < value < below):
         bounds = [
-            (say("at least {bound:g}", bound=at_least), at_least),
-            (say("above {bound:g}", bound=above), above),
-            (say("at most {bound:g}", bound=at_most), at_most),
-            (say("below {bound:g}", bound=below), below),
+            (later("at least {bound}"), at_least),
+            (later("above {bound}"), above),
+            (later("at most {bound}"), at_most),
+            (later("below {bound}"), below),
         ]
-        limits = [words for words, bound in bounds if math.isfinite(bound)]
+        limits = [say(words, bound=f"{n:.15g}") for words, n in bounds if math.isfinite(n)]
         kind = say("a whole number" if whole else "a finite number")
         wanted = say(", ", context="conditions").join([kind, *limits])
         raise InputError(

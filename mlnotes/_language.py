@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 LANGUAGES = ("en", "zh")
+# Chinese has no space after its punctuation, before it, or between two of its characters.
+UNSPACED = re.compile("[。，；：？！）”].|.[，“（]|[一-鿿]{2}")
 
 _language = ContextVar("language", default="en")
 
@@ -44,10 +46,10 @@ def later(message: str, /, *, context: str | None = None) -> str:
 
 
 def sentences(parts: Iterable[str]) -> str:
-    """The parts that are not empty, with a space between them. Chinese punctuation has its own."""
+    """The parts that are not empty, with a space between them wherever one belongs."""
     text = ""
     for part in filter(None, parts):
-        text += part if not text or re.match("[。，；：？！）]", text[-1]) else f" {part}"
+        text += part if not text or UNSPACED.match(text[-1] + part[0]) else f" {part}"
     return text
 
 

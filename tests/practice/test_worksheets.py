@@ -478,5 +478,5 @@ def test_topics_are_named_loosely_and_seeds_strictly():
     with pytest.raises(ValueError, match="topic must be one of 'entropy'"):
         worksheet("chaid")
     for seed in (-1, 1.5, "7", None, True, 10**12):
-        with pytest.raises(ValueError, match="seed must be a whole number"):
+        with pytest.raises(ValueError, match=r"seed must be a whole number.* most 999999999999,"):
             worksheet("id3", seed)
