@@ -23,6 +23,7 @@ def narrates(*subjects: Any) -> Callable[[Decorated], Decorated]:
     """Name the functions or classes that a narrator explains. It gets `explain`'s arguments."""
 
     def register(narrator: Decorated) -> Decorated:
+        narrator.__qualname__ = "explain"  # the name that Python's error for a wrong option gives
         _narrators.update(dict.fromkeys(subjects, narrator))
         return narrator
 

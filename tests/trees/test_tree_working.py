@@ -107,3 +107,8 @@ def test_a_regression_trees_working_is_in_the_targets_own_units():
 def test_a_printed_threshold_keeps_each_row_on_its_side(pair):
     [left, _] = CARTClassifier().fit({"x": pair}, [0, 1]).root_.labels
     assert pair[0] < float(left.removeprefix("≤ ")) < pair[1]
+
+
+def test_a_misspelt_option_is_blamed_on_explain():
+    with pytest.raises(TypeError, match=r"^explain\(\) got an unexpected keyword argument 'lang'"):
+        explain(ID3().fit(*load("play").split()), lang="zh")
