@@ -119,3 +119,9 @@ def test_a_long_working_says_what_it_leaves_out():
     assert "1 of 401" in text
     assert "Only the last 20 of" in text
     assert len(text.splitlines()) < 100
+
+
+def test_a_long_cut_is_rounded_unless_a_value_lies_beside_it():
+    assert "4.3333 < x ≤ 7.6667 " in str(explain(equal_width, [1, 2, None, 11], 3))
+    assert "4.33333333333 < x ≤ 7.6667 " in str(explain(equal_width, [1, 4.33332, 11], 3))
+    assert "x ≤ 1234.567 " in str(explain(equal_width, [0, 2469.134], 2))

@@ -188,12 +188,24 @@ def _pairs(pairs: Sequence[Pair]) -> Grid:
     return Grid([say("lower bin"), counts, say("upper bin"), counts, "χ²", "p"], map(cells, pairs))
 
 
+def _ends(x: np.ndarray, cuts: list[float]) -> list[str]:
+    """The cuts. A long decimal is rounded, unless that could confuse it with a neighbour."""
+
+    def written(cut: float) -> str:
+        short = float(f"{cut:.5g}")
+        others = np.r_[x, [other for other in cuts if other != cut]]
+        is_clear = np.abs(others - cut).min() > 10 * abs(short - cut)
+        return label(short if is_clear and len(label(cut)) > 12 else cut)
+
+    return [written(cut) for cut in cuts]
+
+
 def _bins(x: np.ndarray, cuts: list[float]) -> Steps:
     if not cuts:
         yield Text(say("There are no cuts: all the values share one bin."))
         return
     sizes = np.bincount(np.searchsorted(cuts, x[~np.isnan(x)]), minlength=len(cuts) + 1)
-    ends = [label(cut) for cut in cuts[: ROWS_SHOWN + 1]]
+    ends = _ends(x[~np.isnan(x)], cuts[: ROWS_SHOWN + 1])
     between = [f"{ends[i - 1]} < x ≤ {ends[i]}" for i in range(1, len(ends))]
     names = [f"x ≤ {ends[0]}", *between, f"x > {ends[-1]}"][:ROWS_SHOWN]
     yield Text(say("The cuts give these bins."))
