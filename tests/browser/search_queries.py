@@ -106,6 +106,7 @@ LESSONS = {
 }
 
 OTHER_PAGES = {
+    "index": "install; how to install mlnotes",
     "toolbox/pandas": "pandas; groupby",
     "toolbox/numpy": "numpy; np.linalg.lstsq; broadcasting",
     "toolbox/scikit-learn": "sklearn; scikit-learn",
@@ -119,6 +120,7 @@ OTHER_PAGES = {
 
 # For the Chinese edition. Many are no term of the glossary, so only the lessons' words can match.
 IN_CHINESE = {
+    "index": "安装; 怎么安装",
     "information/entropy": "熵; 什么是信息熵; 哈夫曼编码; 熵的单位",
     "information/information-gain": "信息增益怎么算; 条件熵和互信息; information gain",
     "information/gain-ratio": "信息增益比; 偏好取值多的特征",
