@@ -20,6 +20,7 @@ WITH_FORMULAS = [
     "regression/least-squares.html",
     "trees/c45.html",
     "reference/notation.html",
+    "zh/information/entropy.html",
 ]
 OTHERS = ["index.html", "practice/workbench.html", "practice/worksheets.html"]
 PHONE = 360
@@ -106,6 +107,17 @@ def test_formulas_stay_on_one_line(visit, path):
 @pytest.mark.parametrize("path", WITH_FORMULAS + OTHERS)
 def test_a_page_does_not_scroll_sideways(visit, path):
     assert on_a_phone(visit, path, "() => document.documentElement.scrollWidth") <= PHONE
+
+
+def test_chinese_punctuation_is_full_width(visit):
+    measure = """() => {
+        const line = document.querySelector("article p").appendChild(document.createElement("b"));
+        line.style.display = "inline-block";
+        const width = (text) => ((line.textContent = text), line.offsetWidth);
+        return ["熵，熵。熵", "熵熵熵熵熵"].map(width);
+    }"""
+    punctuated, plain = on_a_phone(visit, "zh/information/entropy.html", measure)
+    assert punctuated == plain
 
 
 def test_search_finds_a_lesson(visit):
