@@ -20,7 +20,7 @@ CHINESE = re.compile("[\u4e00-\u9fff]")
 
 def switch(page):
     """Without scrolling to the link, as Playwright would, which would move the reader's place."""
-    with page.expect_navigation():
+    with page.expect_event("load"):  # a form that rewrites its address also counts as navigating
         page.locator("a.language").dispatch_event("click")
     page.evaluate(SETTLED)
 
