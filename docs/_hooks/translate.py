@@ -43,9 +43,10 @@ def main() -> int:
         return 1
 
     pages = edition.pages(english, cache)
-    wanted = {catalogue_of(path): list(page.wanted) for path, page in pages.items()}
-    wanted[INTERFACE] = list(dict.fromkeys(_interface(root)))
-    wanted[PACKAGE] = list(dict.fromkeys(messages.in_folder(root / "mlnotes", ".py", ".html")))
+    wanted = {catalogue_of(path): page.wanted for path, page in pages.items()}
+    wanted[INTERFACE] = list(_interface(root))
+    wanted[PACKAGE] = list(messages.in_folder(root / "mlnotes", ".py", ".html"))
+    wanted = {file: list(dict.fromkeys(entries)) for file, entries in wanted.items()}
     behind = 0
     for file, entries in wanted.items():
         if arguments.update:

@@ -25,7 +25,7 @@ class ChinesePage(CheckedPage):
 
     text: str = ""
     meta: dict[str, object] = field(default_factory=dict)
-    wanted: dict[Entry, bool] = field(default_factory=dict)
+    wanted: list[Entry] = field(default_factory=list)
 
     def markdown(self, show: Callable[[int, Output], str] | None = None) -> str:
         def block(place: re.Match[str]) -> str:

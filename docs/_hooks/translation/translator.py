@@ -1,4 +1,4 @@
-"""Look up each piece of one page in its catalogue, and note what is wanted and what is missing."""
+"""Look up each piece of one page in its catalogue, and note which entries the page needs."""
 
 import posixpath
 import re
@@ -30,7 +30,7 @@ class Translator:
     shared: Mapping[Entry, str | None]
     say: Say
     translated_pages: Collection[str]
-    wanted: dict[Entry, bool] = field(default_factory=dict)  # and whether each was found
+    wanted: list[Entry] = field(default_factory=list)
 
     def plain(self, english: str) -> str:
         """For an attribute, where nothing can be marked."""
@@ -90,7 +90,7 @@ class Translator:
             return english  # numbers, symbols, code and initials
         if (entry := Entry(english, context)) in self.shared and entry not in self.own:
             return self.shared[entry]
-        self.wanted[entry] = entry in self.own
+        self.wanted.append(entry)
         return self.own.get(entry)
 
     def _link(self, link: re.Match[str]) -> str:
