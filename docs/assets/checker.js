@@ -1,6 +1,6 @@
 // "Why is my answer different?": the workbench's table, a question, and Python's diagnosis.
-import { complaint, fill } from "./practice.js";
-import { byId, Step } from "./workbench/step.js";
+import { fill } from "./practice.js";
+import { byId, complaint, Step } from "./workbench/step.js";
 import { TableStep } from "./workbench/table.js";
 
 // Each is a bundled table and the fields to fill in.

@@ -16,8 +16,3 @@ export function fill(place, html) {
 export function watchScrollers(place) {
   place.querySelectorAll(".scroll, .formula, pre").forEach((box) => scrollers.observe(box));
 }
-
-/** The words for an exception from Python. A ValueError is already worded for the reader. */
-export function complaint({ kind, message }) {
-  return kind === "ValueError" ? message : say("That did not work ({kind}: {message}).", { kind, message });
-}

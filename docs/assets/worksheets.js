@@ -1,6 +1,6 @@
 // The Worksheets page: make a sheet, keep its topic and seed in the address, and print either half.
-import { complaint, fill, watchScrollers } from "./practice.js";
-import { Step } from "./workbench/step.js";
+import { fill, watchScrollers } from "./practice.js";
+import { complaint, Step } from "./workbench/step.js";
 
 const byId = (name) => document.getElementById(`ws-${name}`);
 

@@ -10,6 +10,11 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** The words for an exception from Python. A ValueError is already worded for the reader. */
+export function complaint({ kind, message }) {
+  return kind === "ValueError" ? message : say("That did not work ({kind}: {message}).", { kind, message });
+}
+
 export class Step {
   constructor(root) {
     this.root = root;
@@ -24,13 +29,12 @@ export class Step {
       return await runner.run(`mlnotes.practice.workbench.${name}`, args);
     } catch (error) {
       if (!(error instanceof PythonError)) throw error;
-      const { kind, message, subject } = error;
+      const { message, subject } = error;
       const field = fields.find(({ name }) => name && name === subject);
       if (field) {
         const [label, fault] = [field.labels[0].textContent, message.slice(field.name.length).trimStart()];
         this.showError(say("“{label}” {fault}", { label, fault }), field);
-      } else if (kind === "ValueError") this.showError(message);
-      else this.showError(say("That did not work ({kind}: {message}).", { kind, message }));
+      } else this.showError(complaint(error));
     }
   }
 
