@@ -192,10 +192,12 @@ def _ends(x: np.ndarray, cuts: list[float]) -> list[str]:
     """The cuts. A long decimal is rounded, unless that could confuse it with a neighbour."""
 
     def written(cut: float) -> str:
+        if len(label(cut)) <= 12:
+            return label(cut)
         short = float(f"{cut:.5g}")
         others = np.r_[x, [other for other in cuts if other != cut]]
         is_clear = np.abs(others - cut).min() > 10 * abs(short - cut)
-        return label(short if is_clear and len(label(cut)) > 12 else cut)
+        return label(short if is_clear else cut)
 
     return [written(cut) for cut in cuts]
 
