@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._language import later, say, sentences, spoken
+from mlnotes._language import later, say, sentences, spoken, with_commas
 
 
 class Action(NamedTuple):
@@ -83,7 +83,7 @@ def in_quotes(value: Any) -> str:
 
 def all_in_quotes(values: Iterable[Any]) -> str:
     """A list of names or values, as a message shows it."""
-    return say("[{values}]", values=say(", ", context="list").join(map(in_quotes, values)))
+    return say("[{values}]", values=with_commas(map(in_quotes, values)))
 
 
 def keep_as_categories(columns: list[str] | str) -> Action:
@@ -151,7 +151,7 @@ def check_number(
 def check_choice(value: Any, name: str, choices: Collection[Any]) -> None:
     """Refuse a setting that is not one of those offered."""
     if not isinstance(value, Hashable) or value not in choices:
-        offered = say(", ", context="list").join(map(in_quotes, choices))
+        offered = with_commas(map(in_quotes, choices))
         raise InputError(
             say(
                 "must be one of {offered}, but it is {value}.",

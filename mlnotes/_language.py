@@ -45,6 +45,11 @@ def later(message: str, /, *, context: str | None = None) -> str:
     return message
 
 
+def with_commas(items: Iterable[str]) -> str:
+    """The items of a list, which Chinese separates with a mark of its own."""
+    return say(", ", context="list").join(items)
+
+
 def sentences(parts: Iterable[str]) -> str:
     """The parts that are not empty, with a space between them wherever one belongs."""
     text = ""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import InputError, check_number
-from mlnotes._language import say
+from mlnotes._language import say, with_commas
 from mlnotes._text import counted, subscript
 from mlnotes.practice.checker import regression_slips as slips
 from mlnotes.practice.checker.answer import read_number
@@ -106,7 +106,7 @@ class DescentStep:
                 say(
                     "The starting θ needs {numbers} ({order}), but it has {given}.",
                     numbers=counted(count, "number"),
-                    order=say(", ", context="list").join(order),
+                    order=with_commas(order),
                     given=len(given),
                 ),
                 field="theta",

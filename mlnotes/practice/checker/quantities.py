@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from mlnotes._checks import InputError, check_choice, in_quotes
-from mlnotes._language import say, speaking
+from mlnotes._language import say, speaking, with_commas
 from mlnotes.practice.checker.answer import read_number
 from mlnotes.practice.checker.coefficients import Model
 from mlnotes.practice.checker.descent import DescentStep
@@ -119,7 +119,7 @@ def pose(table: Table, quantity: str, target: str | None, options: dict[str, Any
     check_choice(name, "quantity", list(QUANTITIES))
     kind, takes, needs = QUANTITIES[name]
     if spare := [option for option in options if option not in takes]:
-        offered = say(", ", context="list").join(["target", *takes])
+        offered = with_commas(["target", *takes])
         raise InputError(
             say("{name!r} takes no {option}.", name=name, option=spare[0]),
             say("Its options are: {offered}.", offered=offered),

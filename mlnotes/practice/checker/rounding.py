@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._language import later, say, sentences
+from mlnotes._language import later, say, sentences, with_commas
 from mlnotes._text import counted
 from mlnotes.practice.checker.slips import COMMON, FINE_DETAIL, RARE, TRUNCATION, Slip
 
@@ -49,7 +49,7 @@ class Rounding(NamedTuple):
 
     def slip(self, rarity: int) -> Slip:
         *others, last = (say(stage, context="stage") for stage in STAGES if stage in self.stages)
-        first = say(", ", context="list").join(others)
+        first = with_commas(others)
         what = say("{first} and {last}", context="stage", first=first, last=last) if first else last
         change = say(RULES[self.rule], what=what, decimals=counted(self.places, "decimal"))
         name = TRUNCATION.name if self.rule == "cut" else later("early rounding", context="mistake")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._checks import InputError, all_in_quotes, check_labels, in_quotes, is_missing
-from mlnotes._language import later, say
+from mlnotes._language import later, say, with_commas
 from mlnotes._text import counted, label
 from mlnotes.practice.checker import slips
 from mlnotes.practice.checker.answer import read_number
@@ -311,7 +311,7 @@ def _grouped(each: Split, column: str, group: Any) -> Split:
             field="group",
         )
     inside = np.isin(each.branch, [each.names.index(name) for name in chosen])
-    name = say(", ", context="list").join(chosen)
+    name = with_commas(chosen)
     return Split.in_two(
         inside,
         [name, say("not {name}" if len(chosen) == 1 else "the rest", context="branch", name=name)],

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlnotes import explain
 from mlnotes._checks import InputError, in_quotes
-from mlnotes._language import say
+from mlnotes._language import say, with_commas
 from mlnotes._text import figures, label
 from mlnotes.practice.workbench.habits import UNITS
 from mlnotes.practice.workbench.method import typed_label, typed_number
@@ -52,9 +52,7 @@ def predict(question: Question, model: Any, typed: list[str]) -> Solution:
         )
     [answer] = model.predict([row])
     has_classes = hasattr(model, "classes_")
-    given = say(", ", context="list").join(
-        f"{name} = {label(value)}" for name, value in row.items()
-    )
+    given = with_commas(f"{name} = {label(value)}" for name, value in row.items())
     predicted = label(answer) if has_classes else figures(answer)
     summary: list[Step] = [
         Text(

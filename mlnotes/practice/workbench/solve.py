@@ -10,7 +10,7 @@ import numpy as np
 
 from mlnotes import explain
 from mlnotes._checks import InputError, check_labels, in_quotes
-from mlnotes._language import say, sentences
+from mlnotes._language import say, sentences, with_commas
 from mlnotes._text import counted, figures, label, number
 from mlnotes.ensembles.ensemble import Ensemble
 from mlnotes.estimator import Classifier
@@ -320,7 +320,7 @@ def _measure_columns(question: Question) -> Solution:
             working += [Heading(title), *steps]
     summary: list[Step] = [Grid([say("feature"), say(method.label).lower()], scores)]
     if numeric := [name for name in names if table.is_numeric(name)]:
-        which = say(", ", context="list").join(numeric)
+        which = with_commas(numeric)
         summary.append(
             Text(say("Each distinct number in {names} counts as a branch.", names=which))
         )
@@ -374,7 +374,7 @@ def _bin(question: Question) -> Solution:
     with _naming(x=name):
         cuts = method.subject(*columns, **settings)
     shown = [*map(label, cuts[:TERMS_SHOWN]), *["…"] * (len(cuts) > TERMS_SHOWN)]
-    where = say(", ", context="list").join(shown)
+    where = with_commas(shown)
     summary = Text(
         say("Cut {name} at {where}.", name=name, where=where)
         if cuts

@@ -13,7 +13,7 @@ import numpy as np
 
 from mlnotes import datasets, read_table
 from mlnotes._checks import InputError, in_quotes
-from mlnotes._language import say
+from mlnotes._language import say, with_commas
 from mlnotes._text import label
 from mlnotes.practice.wording import in_the_pages_words, reworded
 from mlnotes.practice.workbench import habits, validation
@@ -192,7 +192,7 @@ class Source:
             if dash_is_missing and not habits.DASHES.isdisjoint(self.cells.columns[name]):
                 dashed.append(in_quotes(name))
         if dashed:
-            names = say(", ", context="list").join(dashed)
+            names = with_commas(dashed)
             guesses.append(
                 say(
                     "A dash in {names} is read as a missing value. If it is a category, say so "

@@ -3,7 +3,7 @@
 import math
 
 from mlnotes._checks import check_number
-from mlnotes._language import later, say
+from mlnotes._language import later, say, with_commas
 from mlnotes._text import figures, label, number
 from mlnotes.regression import Stepwise
 from mlnotes.regression.inputs import TrainingSet
@@ -30,7 +30,7 @@ def each_round(model: Stepwise, training: TrainingSet, rounds: int = 30) -> Step
     for count, record in enumerate(model.history_[:rounds], 1):
         yield Heading(say("Round {n}", n=count), 2)
         rss = figures(phrases.tidy(record.rss, size))
-        if features := say(", ", context="list").join(map(named, record.selected)):
+        if features := with_commas(map(named, record.selected)):
             yield Text(
                 say("The model holds {features}, and RSS = {rss}.", features=features, rss=rss)
             )
