@@ -13,9 +13,8 @@ from mlnotes.practice.sheets.page import sheet
 from mlnotes.practice.workbench.link import fragment
 from tests.browser.practice import SETTLED, assert_accessible, on_a_phone
 from tests.browser.test_checker import ask
+from tests.chinese import HAN
 from tests.practice.test_workbench_homework import BORROWERS
-
-CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def switch(page):
@@ -57,7 +56,7 @@ def test_an_example_runs_and_prints_what_the_page_showed(page, python_url):
     example = page.locator(".example[data-runnable]", has_text='language="zh"').first
     example.evaluate("e => { while ((e = e.parentElement)) e.open = true }")
     built = example.locator(".output").text_content()
-    assert CHINESE.search(built)
+    assert HAN.search(built)
     example.locator(".run-bar button").first.click()
     expect(example.locator(".output[data-live]")).to_have_text(built)
 
@@ -66,8 +65,8 @@ def test_the_workbench_answers_objects_and_keeps_its_table_when_switched(browser
     address = python_url + "zh/practice/workbench.html" + fragment(BORROWERS, method="C45")
     with on_a_phone(browser, address) as page:
         summary, working = page.locator("#wb-summary"), page.locator("#wb-working")
-        expect(summary).to_contain_text(CHINESE)
-        expect(working).to_contain_text(CHINESE)
+        expect(summary).to_contain_text(HAN)
+        expect(working).to_contain_text(HAN)
         numbers = set(re.findall(r"0\.\d{4}", working.text_content()))
         assert numbers
         assert_accessible(page)
@@ -75,10 +74,10 @@ def test_the_workbench_answers_objects_and_keeps_its_table_when_switched(browser
         expect(summary).to_contain_text("The tree has")
         assert set(re.findall(r"0\.\d{4}", working.text_content())) == numbers
         switch(page)
-        expect(summary).to_contain_text(CHINESE)
+        expect(summary).to_contain_text(HAN)
         page.select_option("#wb-method", "CARTRegressor")
         page.locator("#wb-question button.primary").click()
-        expect(page.locator("#wb-question-error")).to_contain_text(CHINESE)
+        expect(page.locator("#wb-question-error")).to_contain_text(HAN)
 
 
 def test_a_table_that_is_not_yet_in_the_address_survives_the_switch(browser, python_url):
@@ -95,7 +94,7 @@ def test_a_table_that_is_not_yet_in_the_address_survives_the_switch(browser, pyt
 def test_the_checker_reads_a_table_typed_with_a_chinese_keyboard(browser, python_url):
     table = "天气，打球\n晴，是\n晴，是\n雨，是\n雨，否\n"
     with on_a_phone(browser, python_url + "zh/practice/why-different.html") as page:
-        assert CHINESE.search(ask(page, table, "entropy", "０．５６２３"))
+        assert HAN.search(ask(page, table, "entropy", "０．５６２３"))
         expect(page.locator("#wb-diagnosis")).to_contain_text("0.8113")
         assert_accessible(page)
         ask(page, table, "entropy", "不知道")
@@ -110,9 +109,9 @@ def test_a_worksheet_keeps_its_seed_when_switched(browser, python_url):
         expect(title).to_contain_text("12")
         with speaking("zh"):
             assert f">{title.text_content()}<" in sheet("c45", "12")["questions"]
-        expect(page.locator("#ws-questions table").first).to_contain_text(CHINESE)
+        expect(page.locator("#ws-questions table").first).to_contain_text(HAN)
         page.locator("#ws-fold summary").click()
         assert_accessible(page)
         page.fill("#ws-seed", "1.5")
         page.press("#ws-seed", "Enter")
-        expect(page.locator("#ws-error")).to_contain_text(CHINESE)
+        expect(page.locator("#ws-error")).to_contain_text(HAN)

@@ -15,9 +15,8 @@ from mlnotes.practice.checker import page, search
 from mlnotes.practice.checker.quantities import pose
 from mlnotes.practice.wording import reworded
 from mlnotes.tables import Table, read_table
-from tests.chinese import numbers
+from tests.chinese import HAN, numbers
 
-HAN = re.compile("[一-鿿]")
 PLAY, TV = load("play", "zh"), load("tv_constructed", "zh")
 GAPS = Table({"色": [*"甲甲甲乙乙丙丙丙", None, None], "好": list("是是否否否是否是是否")})
 LINE = Table({"甲": [1, 2, 4, 5, 7, 9], "乙": [3, 1, 4, 2, 7, 5], "丙": [3, 4, 9, 8, 16, 15]})

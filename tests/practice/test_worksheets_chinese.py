@@ -16,6 +16,7 @@ from mlnotes.practice.sheets import page
 from mlnotes.practice.sheets.stories import chances, planes, stories, trends
 from mlnotes.practice.sheets.topics import TOPICS
 from mlnotes.practice.sheets.words import classes
+from tests.chinese import HAN
 
 SEEDS = range(3)
 NUMBER = r"−?(?<![A-Z])\d+(?:\.\d+)?"
@@ -70,7 +71,7 @@ def test_a_seed_gives_the_same_rows_numbers_and_answers_in_both_languages(topic)
         for half in ("questions", "key"):
             one, other = (shown(getattr(sheet, half).to_html()) for sheet in (english, chinese))
             assert sorted(re.findall(NUMBER, one)) == sorted(re.findall(NUMBER, other))
-            assert re.search("[一-鿿]", other)
+            assert HAN.search(other)
 
 
 @pytest.mark.parametrize("topic", TOPICS)

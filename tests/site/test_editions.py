@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from _hooks.verifier import dom
+from tests.chinese import HAN
 from tests.site.pages import LESSONS, TRANSLATED, examples
 
 PARTS = "h1, h2, h3, h4, p, li, dt, figure, img, table, tr, td, pre, summary, div.maths"
@@ -52,7 +53,7 @@ def test_the_notebook_has_the_same_code_and_chinese_prose(site, page):
     english, chinese = (nbformat.read(folder / name, 4) for folder in (site, site / "zh"))
     nbformat.validate(chinese)
     prose = "".join(cell.source for cell in chinese.cells if cell.cell_type == "markdown")
-    assert re.search("[\u4e00-\u9fff]", prose)
+    assert HAN.search(prose)
     ours, theirs = (
         [program(cell.source) for cell in book.cells[1:] if cell.cell_type == "code"]
         for book in (chinese, english)

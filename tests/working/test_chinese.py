@@ -15,8 +15,8 @@ from mlnotes._language import speaking
 from mlnotes._text import width
 from mlnotes.working.formula import Formula
 from mlnotes.working.steps import LINE_WIDTH, Text
+from tests.chinese import HAN
 
-HAN = re.compile("[一-鿿]")
 SYMBOLS = {"exp", "ln", "log", "max", "iter", "coef", "Wy"}
 
 rng = np.random.default_rng(0)
